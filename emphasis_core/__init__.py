@@ -1,0 +1,10 @@
+"""Find the words of a short text that deserve emphasis.
+
+The names here are the public API. Everything in the modules below may change between releases.
+"""
+
+from emphasis_core.document import Document, Word
+from emphasis_core.emphasizer import Emphasizer
+from emphasis_core.errors import EmphasisError
+
+__all__ = ["Document", "EmphasisError", "Emphasizer", "Word"]

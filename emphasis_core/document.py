@@ -1,0 +1,89 @@
+"""A text with its scored words: what an Emphasizer returns."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+import numpy as np
+
+from emphasis_core.errors import EmphasisError
+from emphasis_core.models.protocol import Scores, normalize
+from emphasis_core.text.language import language_notices
+from emphasis_core.text.splitting import Stretch
+from emphasis_core.text.words import is_punctuation
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """`text` is `document.text[start:end]`; `score` is its share of its passage's emphasis."""
+
+    text: str
+    start: int
+    end: int
+    score: float
+    passage: int = 0
+    selected: bool = False
+
+    @property
+    def is_punctuation(self) -> bool:
+        """Punctuation, symbols and emoji are scored, but never suggested."""
+        return is_punctuation(self.text)
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    text: str
+    words: tuple[Word, ...]
+    model: str
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """Reasons to doubt the scores, worded for the user."""
+        return language_notices(self.text)
+
+    @property
+    def selection(self) -> list[Word]:
+        """The words to emphasise, in reading order."""
+        return [word for word in self.words if word.selected]
+
+    def top(self, count: int) -> list[Word]:
+        """The highest-scoring words, best first, leaving out punctuation."""
+        if count < 0:
+            raise EmphasisError(f"Cannot take the top {count} words. Ask for 0 or more.")
+        words = (word for word in self.words if not word.is_punctuation)
+        return sorted(words, key=lambda word: -word.score)[:count]
+
+    def with_selection(self, words: Iterable[Word]) -> "Document":
+        """A copy in which exactly these words are selected."""
+        starts = {word.start for word in words}
+        marked = (
+            word
+            if word.selected == (word.start in starts)
+            else replace(word, selected=not word.selected)
+            for word in self.words
+        )
+        return replace(self, words=tuple(marked))
+
+
+def passages_of(document: Document) -> list[list[Word]]:
+    return [list(words) for _, words in groupby(document.words, key=lambda word: word.passage)]
+
+
+def strengths(words: Sequence[Word]) -> list[float]:
+    """Each score in a passage as a fraction of the best word's, comparable between passages."""
+    best = max((word.score for word in words if not word.is_punctuation), default=0.0)
+    return [min(1.0, word.score / best) if best else 0.0 for word in words]
+
+
+def build_document(
+    text: str, stretches: Sequence[Stretch], scores: Iterable[Scores], model: str
+) -> Document:
+    """A word of several tokens takes its best token's score, so `don't` is not counted twice."""
+    words = []
+    for number, (stretch, tokens) in enumerate(zip(stretches, scores, strict=True)):
+        shares = normalize(np.maximum.reduceat(tokens, stretch.first_tokens)).tolist()
+        words += [
+            Word(text[start:end], start, end, share, number)
+            for (start, end), share in zip(stretch.words, shares, strict=True)
+        ]
+    return Document(text, tuple(words), model)

@@ -1,0 +1,1 @@
+"""Models, and the folders that hold them."""

@@ -1,0 +1,20 @@
+"""Run passages in batches of like length, and give the results back in the order asked."""
+
+from collections.abc import Callable, Iterable, Sequence, Sized
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+BATCH_SIZE = 32
+
+
+def in_batches(
+    items: Sequence[Sized], compute: Callable[[list[int]], Iterable[Result]]
+) -> list[Result]:
+    """`compute` takes the indices of a batch, and gives one result for each."""
+    order = sorted(range(len(items)), key=lambda index: len(items[index]))
+    results: dict[int, Result] = {}
+    for start in range(0, len(order), BATCH_SIZE):
+        batch = order[start : start + BATCH_SIZE]
+        results.update(zip(batch, compute(batch), strict=True))
+    return [results[index] for index in range(len(items))]

@@ -1,0 +1,99 @@
+"""The models at hand, and the folder that a model's name stands for."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from emphasis_core.errors import EmphasisError, brief
+from emphasis_core.locations import ASSETS, runs_folder
+from emphasis_core.models.folder import (
+    CONFIG_FILE,
+    FusionConfig,
+    ModelConfig,
+    member_folder,
+    read_config,
+)
+from emphasis_core.models.settings import Checkpoint
+
+DEFAULT_MODEL = "fast"
+
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+_HUB_FILES = ["*.json", "*.safetensors", "*.onnx", "*.md"]
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    folder: Path
+    config: ModelConfig
+    members: tuple["Entry", ...] = ()
+
+    @classmethod
+    def read(cls, name: str, folder: Path) -> "Entry":
+        config = read_config(folder)
+        names = config.members if isinstance(config, FusionConfig) else ()
+        members = (cls.read(f"{name}/{member}", member_folder(folder, member)) for member in names)
+        return cls(name, folder, config, tuple(members))
+
+    @property
+    def backbones(self) -> list[Checkpoint]:
+        if isinstance(self.config, FusionConfig):
+            return list(dict.fromkeys(b for member in self.members for b in member.backbones))
+        return [self.config.backbone]
+
+
+def list_models() -> list[Entry]:
+    """Shipped models, the default first, then finished runs. Unreadable folders are left out."""
+    entries = []
+    for name, folder in _named_folders():
+        with suppress(EmphasisError):
+            entries.append(Entry.read(name, folder))
+    return entries
+
+
+def find_model(name: str | Path) -> Path:
+    """Try a listed model or one of its members, then a folder or a run, then a Hub repo."""
+    if isinstance(name, str):
+        for listed, folder in _named_folders():
+            member = member_folder(folder, name.removeprefix(f"{listed}/"))
+            if name == listed:
+                return folder
+            if name.startswith(f"{listed}/") and (member / CONFIG_FILE).is_file():
+                return member
+    path = Path(name).expanduser()
+    if str(name) and path.is_dir():
+        return path / "model" if (path / "model").is_dir() else path
+    if isinstance(name, str) and _HUB_NAME.fullmatch(name) and not path.parent.is_dir():
+        if name.split("/")[0] not in dict(_named_folders()):
+            return _download(name)
+    names = ", ".join(listed for listed, _ in _named_folders())
+    raise EmphasisError(
+        f"There is no model named {str(name)!r}. Use one of {names}, a member that "
+        "`emphasis models` lists, a model folder, or a Hub repo as OWNER/NAME."
+    )
+
+
+def _named_folders() -> Iterator[tuple[str, Path]]:
+    shipped = [path.parent for path in (ASSETS / "models").glob(f"*/{CONFIG_FILE}")]
+    for folder in sorted(shipped, key=lambda folder: (folder.name != DEFAULT_MODEL, folder.name)):
+        yield folder.name, folder
+    for path in sorted(runs_folder().glob(f"*/model/{CONFIG_FILE}")):
+        yield f"runs/{path.parent.parent.name}", path.parent
+
+
+def _download(repo: str) -> Path:
+    from huggingface_hub import hf_hub_download, snapshot_download
+
+    try:
+        # The config comes first, so that naming a backbone by mistake costs no large download.
+        read_config(Path(hf_hub_download(repo, CONFIG_FILE)).parent)
+        return Path(snapshot_download(repo, allow_patterns=_HUB_FILES))
+    except EmphasisError:
+        raise
+    except Exception as error:  # The Hub client raises its own errors, httpx's and the system's.
+        raise EmphasisError(
+            f"{repo} is not a folder, and cannot be fetched from the Hub: {brief(error)}. "
+            "Check the name and your connection."
+        ) from error

@@ -1,0 +1,132 @@
+"""The model folder: a config.json that describes and checksums the files beside it."""
+
+import hashlib
+import json
+from importlib import metadata
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, TypeAdapter
+
+from emphasis_core.errors import EmphasisError, brief
+from emphasis_core.files import write_whole
+from emphasis_core.models.settings import (
+    Checkpoint,
+    HeadSettings,
+    RankerSettings,
+    Reading,
+    SelectionRule,
+    Settings,
+    Tuning,
+)
+
+FORMAT_VERSION = 1
+CONFIG_FILE = "config.json"
+WEIGHTS_FILE = "weights.safetensors"
+REPORT_FILE = "report.json"
+
+_LIBRARIES = ("emphasis-studio", "torch", "transformers", "tokenizers", "onnxruntime", "spacy")
+_CHECKSUMMED = ("*.safetensors", "*.onnx", "tokenizer.json")
+_FileName = Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
+
+
+class BaseConfig(Settings):
+    format_version: int = FORMAT_VERSION
+    libraries: dict[str, str] = {}
+    checksums: dict[_FileName, str] = {}
+    selection: SelectionRule = SelectionRule()
+    dev_score: float | None = None
+
+
+class OnnxConfig(BaseConfig):
+    kind: Literal["onnx"] = "onnx"
+    backbone: Checkpoint
+
+
+class MemberConfig(BaseConfig):
+    kind: Literal["member"] = "member"
+    backbone: Checkpoint
+    reading: Reading
+    head: HeadSettings
+    tuning: Tuning
+    lora_scale: float = 1.0
+    tagger: str | None = None
+
+
+class FusionConfig(BaseConfig):
+    """`logits` has one entry for each member, then one each for the mean, the max and the min."""
+
+    kind: Literal["fusion"] = "fusion"
+    members: Annotated[tuple[_FileName, ...], Field(min_length=1)]
+    logits: tuple[float, ...]
+
+
+class TwoStageConfig(BaseConfig):
+    kind: Literal["two-stage"] = "two-stage"
+    backbone: Checkpoint
+    reading: Reading
+    ranker: RankerSettings
+
+
+ModelConfig = OnnxConfig | MemberConfig | FusionConfig | TwoStageConfig
+_CONFIG: TypeAdapter[ModelConfig] = TypeAdapter(Annotated[ModelConfig, Field(discriminator="kind")])
+
+
+def member_folder(fusion: Path, name: str) -> Path:
+    return fusion / "members" / name
+
+
+def write_config(folder: Path, config: ModelConfig) -> None:
+    """Write last: the checksums cover the files that are in the folder by now."""
+    paths = sorted(path for pattern in _CHECKSUMMED for path in folder.glob(pattern))
+    installed = {name: version for name in _LIBRARIES if (version := _version(name))}
+    stamps = {"libraries": installed, "checksums": {path.name: sha256(path) for path in paths}}
+    write_whole(
+        folder / CONFIG_FILE, config.model_copy(update=stamps).model_dump_json(indent=2) + "\n"
+    )
+
+
+def read_config(folder: Path) -> ModelConfig:
+    try:
+        fields = json.loads((folder / CONFIG_FILE).read_bytes())
+    except (OSError, ValueError) as error:
+        raise damaged(folder, f"{CONFIG_FILE}: {brief(error)}") from error
+    version = fields.get("format_version") if isinstance(fields, dict) else None
+    if not isinstance(version, int):
+        raise EmphasisError(
+            f"{folder} is not an Emphasis Studio model: its {CONFIG_FILE} has no format_version. "
+            "Name a folder that `emphasis train` wrote."
+        )
+    if version > FORMAT_VERSION:
+        raise EmphasisError(
+            f"The model in {folder} has format {version}, newer than this release reads "
+            f"({FORMAT_VERSION}). Upgrade emphasis-studio."
+        )
+    try:
+        return _CONFIG.validate_python(fields)
+    except ValueError as error:
+        raise damaged(folder, f"{CONFIG_FILE}: {brief(error)}") from error
+
+
+def verify(folder: Path, config: ModelConfig) -> None:
+    for name, checksum in config.checksums.items():
+        if not (folder / name).is_file():
+            raise damaged(folder, f"{name} is missing")
+        if sha256(folder / name) != checksum:
+            raise damaged(folder, f"{name} does not match its checksum")
+
+
+def damaged(folder: Path, cause: str) -> EmphasisError:
+    return EmphasisError(f"The model in {folder} is damaged ({cause}). Copy or download it again.")
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _version(library: str) -> str | None:
+    try:
+        return metadata.version(library)
+    except metadata.PackageNotFoundError:
+        return None

@@ -1,0 +1,90 @@
+"""A member: one backbone with one set of hyperparameters, in all its folds."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+import torch
+from torch import Tensor
+
+from emphasis_core.models.backbone import shared_backbone
+from emphasis_core.models.batching import in_batches
+from emphasis_core.models.cues import Cues, read_cues
+from emphasis_core.models.folder import WEIGHTS_FILE, MemberConfig
+from emphasis_core.models.head import Head
+from emphasis_core.models.protocol import Scores
+from emphasis_core.models.tagger import open_tagger
+from emphasis_core.models.weights import Weights, load_weights, split_folds, under
+from emphasis_core.text.passage import Passage
+
+Value = TypeVar("Value")
+
+
+@dataclass
+class SharedBatch:
+    """Passages, with the work on them that several members can share."""
+
+    passages: Sequence[Passage]
+    _done: dict[Hashable, Any] = field(default_factory=dict)
+
+    def once(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        if key not in self._done:
+            self._done[key] = compute()
+        value: Value = self._done[key]
+        return value
+
+
+class Member:
+    def __init__(self, folder: Path, config: MemberConfig) -> None:
+        self.config = config
+        self.backbone = shared_backbone(config.backbone)
+        self.tagger = open_tagger(config.tagger, folder) if config.tagger else None
+        layers = len(config.reading.layer_numbers(self.backbone.depth))
+        device = self.backbone.device
+        self.folds: list[tuple[Head, Weights]] = []
+        for weights in split_folds(load_weights(folder / WEIGHTS_FILE)):
+            head = Head(config.head, layers, self.backbone.width)
+            head.load_state_dict(under("head", weights))
+            tuned = {name: tensor.to(device) for name, tensor in under("backbone", weights).items()}
+            self.folds.append((head.to(device).eval(), tuned))
+
+    def predict(self, passages: Sequence[Passage]) -> list[Scores]:
+        return in_batches(
+            passages, lambda batch: self.predict_batch(SharedBatch([passages[i] for i in batch]))
+        )
+
+    @torch.inference_mode()
+    def predict_batch(self, batch: SharedBatch) -> list[Scores]:
+        """The mean of the fold models. Frozen ones all read the same pass of the backbone."""
+        backbone, reading, passages = self.backbone, self.config.reading, batch.passages
+        pieces = batch.once(backbone, lambda: [backbone.split(passage) for passage in passages])
+        cues = batch.once(
+            (self.tagger, backbone.device),
+            lambda: Cues.join(read_cues(passages, self.tagger), backbone.device),
+        )
+
+        def read(tuned: Weights) -> Tensor:
+            if tuned:
+                return backbone.read(pieces, reading, self.changed_weights(tuned))
+            return batch.once((backbone, reading), lambda: backbone.read(pieces, reading))
+
+        shares = torch.stack([head.shares(read(tuned), cues) for head, tuned in self.folds])
+        return split_shares(shares.mean(dim=0), cues)
+
+    def changed_weights(self, tuned: Weights) -> Weights:
+        """Full tuning stores whole weights. LoRA stores two thin factors of each weight's change."""
+        if self.config.tuning != "lora":
+            return tuned
+        changes = {}
+        for module in (name.removesuffix(".lora_A") for name in tuned if name.endswith(".lora_A")):
+            left, right = tuned[f"{module}.lora_B"], tuned[f"{module}.lora_A"]
+            if self.backbone.family.transposed_weights:
+                left, right = right.T, left.T
+            weight = self.backbone.original_weights[f"{module}.weight"]
+            changes[f"{module}.weight"] = weight.addmm(left, right, alpha=self.config.lora_scale)
+        return changes
+
+
+def split_shares(shares: Tensor, cues: Cues) -> list[Scores]:
+    return [part.numpy() for part in shares.cpu().split(cues.lengths.tolist())]

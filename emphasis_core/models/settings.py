@@ -1,0 +1,87 @@
+"""The settings that a model needs at prediction time. They are stored in its config.json."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from emphasis_core.errors import EmphasisError
+
+Tuning = Literal["frozen", "lora", "full"]
+Precision = Literal["float32", "float16", "int8"]
+Rate = Annotated[float, Field(ge=0, lt=1)]
+Size = Annotated[int, Field(ge=1)]
+OptionalSize = Annotated[int, Field(ge=0)]
+
+
+class Settings(BaseModel):
+    """Frozen, and strict about unknown keys, so that a misspelt setting is an error."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Checkpoint(Settings):
+    """A backbone on the Hub at a pinned revision, or in a folder."""
+
+    name: str
+    revision: str | None = None
+    family: str
+    download_bytes: int = 0
+
+    @property
+    def short_name(self) -> str:
+        return short_name(self.name)
+
+
+def short_name(backbone: str) -> str:
+    return backbone.replace("\\", "/").rstrip("/").rsplit("/", 1)[-1]
+
+
+class Reading(Settings):
+    """Which of a backbone's layers are read. Layers above the last one are never run."""
+
+    layers: tuple[int, int] = (-8, -1)
+    layer_norm: bool = False
+
+    def layer_numbers(self, depth: int) -> range:
+        """Layers count from 1, or from -1 at the top. A count from the top stops at layer 1."""
+        first, last = (n if n >= 0 else max(1, depth + 1 + n) for n in self.layers)
+        if not 1 <= first <= last <= depth:
+            raise EmphasisError(
+                f"layers = {list(self.layers)} does not fit a backbone of {depth} layers. "
+                f"Give a first and a last layer between 1 and {depth}."
+            )
+        return range(first, last + 1)
+
+
+class HeadSettings(Settings):
+    """The defaults are the DistFuse paper's head. A size of 0 leaves that part out."""
+
+    tag_size: OptionalSize = 50
+    character_size: OptionalSize = 50
+    hidden_size: Size = 200
+    word_shapes: bool = False
+    bilstm: bool = False
+    output: Literal["softmax", "sigmoid"] = "softmax"
+    layer_dropout: Rate = 0.1
+    input_dropout: Rate = 0.1
+    hidden_dropout: Rate = 0.1
+
+
+class RankerSettings(Settings):
+    """The defaults are the two-stage paper's. A projection makes the re-ranker compact."""
+
+    first_hidden_size: Size = 8
+    candidates: Annotated[int, Field(ge=2)] = 5
+    before: bool = True
+    between: bool = True
+    after: bool = True
+    projection_size: OptionalSize = 0
+    hidden_sizes: Annotated[tuple[Size, ...], Field(min_length=1)] = (1024, 64, 4)
+    dropout: Rate = 0.0
+
+
+class SelectionRule(Settings):
+    """A word is selected if it scores `threshold` of its passage's best, or `beside` next to one."""
+
+    threshold: float = 0.75
+    beside: float = 0.65

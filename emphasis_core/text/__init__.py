@@ -1,0 +1,1 @@
+"""From a text as typed to the passages that models read."""

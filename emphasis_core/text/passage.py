@@ -1,0 +1,51 @@
+"""The one form in which typed text and corpus text reach a model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import regex
+
+from emphasis_core.text.letter_case import level_case
+from emphasis_core.text.tokens import CLITIC
+from emphasis_core.text.words import Span, straighten
+
+# No tokenizer makes more than one piece of a byte, so such a passage fits in 512 positions.
+MAX_PASSAGE_BYTES = 480
+
+_CLINGS_LEFT = regex.compile(rf"{CLITIC}|[.,;:!?%)\]}}”’]+", regex.IGNORECASE)
+_CLINGS_RIGHT = regex.compile(r"[(\[{“‘#\p{Sc}]")
+_FUSED = frozenset({("can", "not"), ("got", "ta"), ("gon", "na"), ("wan", "na")})
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """What a model reads at once: natural text, and where each token lies in it."""
+
+    text: str
+    spans: tuple[Span, ...]
+
+    @classmethod
+    def from_tokens(cls, tokens: Sequence[str]) -> "Passage":
+        """Build the text from the tokens alone, so that no model can tell where they came from."""
+        text, spans, previous = "", [], ""
+        for token in level_case(tokens):
+            if previous and space_between(previous, token):
+                text += " "
+            spans.append(Span(len(text), len(text) + len(token)))
+            text += token
+            previous = token
+        return cls(straighten(text), tuple(spans))
+
+    @property
+    def tokens(self) -> list[str]:
+        return [self.text[start:end] for start, end in self.spans]
+
+    def __len__(self) -> int:
+        return len(self.spans)
+
+
+def space_between(left: str, right: str) -> bool:
+    """Whether a person would type a space between two tokens."""
+    if _CLINGS_LEFT.fullmatch(right) or _CLINGS_RIGHT.fullmatch(left):
+        return False
+    return (left.lower(), right.lower()) not in _FUSED
