@@ -1,0 +1,1 @@
+"""Training and evaluation. Use it through the `emphasis` command: its modules are not public."""

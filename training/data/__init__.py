@@ -1,0 +1,1 @@
+"""Labelled texts: where they come from, their formats, and their folds."""

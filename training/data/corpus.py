@@ -1,0 +1,135 @@
+"""Read and write the task's files: one token a line, a blank line between texts."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from emphasis_core.errors import EmphasisError
+from emphasis_core.files import read_text, write_whole
+from emphasis_core.models.protocol import Scores
+from emphasis_core.text.passage import MAX_PASSAGE_BYTES
+from training.data.example import Example
+
+LABELS = re.compile(r"[BIO](\|[BIO])*")
+
+
+@dataclass(frozen=True)
+class _Line:
+    file: str
+    number: int
+    columns: list[str]
+
+    def error(self, cause: str, remedy: str) -> EmphasisError:
+        return EmphasisError(f"{self.file}, line {self.number}: {cause}. {remedy}.")
+
+
+def read_corpus(path: Path, *, labelled: bool = True) -> list[Example]:
+    """With `labelled` false, only ids and tokens are read, so any file of the task will do."""
+    return [_example(lines, labelled) for lines in _blocks(path)]
+
+
+def write_corpus(path: Path, examples: Iterable[Example]) -> None:
+    def rows(example: Example) -> Iterator[list[str]]:
+        for index, marks in enumerate(example.labels):
+            counts = "|".join(str(marks.count(label)) for label in "BIO")
+            share = str(example.shares[index])
+            tag = example.tags[index : index + 1]
+            yield [example.ids[index], example.tokens[index], "|".join(marks), counts, share, *tag]
+
+    _write_blocks(path, map(rows, examples))
+
+
+def write_predictions(path: Path, examples: Sequence[Example], scores: Sequence[Scores]) -> None:
+    """Fixed notation, because the organisers' scorer sorts scores as strings."""
+    _write_blocks(
+        path,
+        (
+            zip(example.ids, example.tokens, (f"{s:.12f}" for s in shares), strict=True)
+            for example, shares in zip(examples, scores, strict=True)
+        ),
+    )
+
+
+def read_predictions(path: Path, gold: Sequence[Example]) -> list[np.ndarray]:
+    """The scores in a prediction file, which must cover the gold file's tokens in order."""
+    remedy = "Predict from the same file that you evaluate against"
+    blocks = list(_blocks(path))
+    for lines, example in zip(blocks, gold, strict=False):
+        for line, expected in zip(lines, example.ids, strict=False):
+            if line.columns[0] != expected:
+                raise line.error(f"the id is {line.columns[0]!r}, not {expected!r}", remedy)
+        if len(lines) != len(example.ids):
+            raise lines[0].error(
+                f"this text has {len(lines)} tokens, not {len(example.ids)}", remedy
+            )
+    if len(blocks) != len(gold):
+        raise EmphasisError(f"{path.name} has {len(blocks)} texts, not {len(gold)}. {remedy}.")
+    return [np.array([_number(line, 2, "score") for line in lines]) for lines in blocks]
+
+
+def _blocks(path: Path) -> Iterator[list[_Line]]:
+    text = read_text(path)
+    if not text.strip():
+        raise EmphasisError(f"{path.name} holds no texts. Give a file with one token a line.")
+    block: list[_Line] = []
+    for number, content in enumerate([*text.split("\n"), ""], start=1):
+        if content.strip():
+            columns = content.strip().split("\t" if "\t" in content.strip() else None)
+            block.append(_Line(path.name, number, [column.strip() for column in columns]))
+        elif block:
+            yield block
+            block = []
+
+
+def _example(lines: list[_Line], labelled: bool) -> Example:
+    for line in lines:
+        if len(line.columns) < 2 or not line.columns[1]:
+            raise line.error("there is no token after the id", "Separate the columns with tabs")
+    ids, tokens = (tuple(line.columns[column] for line in lines) for column in (0, 1))
+    example = Example(ids, tokens)
+    if labelled:
+        labels = tuple(_labels(line) for line in lines)
+        for line, marks in zip(lines, labels, strict=True):
+            if len(marks) != len(labels[0]):
+                cause = f"{len(marks)} labels, but the text's first token has {len(labels[0])}"
+                raise line.error(cause, "Give every token one label for each annotator")
+        tags = tuple(line.columns[5] for line in lines if len(line.columns) > 5)
+        example = Example(ids, tokens, labels, tags if len(tags) == len(lines) else ())
+    if len(example.passage.text.encode()) > MAX_PASSAGE_BYTES:
+        cause = f"this text is over the {MAX_PASSAGE_BYTES} bytes that a model reads at once"
+        raise lines[0].error(cause, "Put a blank line between its sentences")
+    return example
+
+
+def _labels(line: _Line) -> str:
+    if len(line.columns) < 3 or not LABELS.fullmatch(line.columns[2]):
+        raise line.error(
+            "the third column does not hold labels",
+            "Use a labelled file, with B, I or O for each annotator, as in B|O|I",
+        )
+    marks = line.columns[2].replace("|", "")
+    if len(line.columns) > 4:
+        share = 1 - marks.count("O") / len(marks)
+        if abs(_number(line, 4, "share") - share) > 0.01:
+            cause = f"the share is {line.columns[4]} but the labels give {share:.3f}"
+            raise line.error(cause, "Correct one of them")
+    return marks
+
+
+def _number(line: _Line, column: int, meaning: str) -> float:
+    try:
+        value = float(line.columns[column].replace(",", "."))
+    except (IndexError, ValueError):
+        value = math.nan
+    if not math.isfinite(value):
+        raise line.error(f"column {column + 1} is not a number", f"Put the token's {meaning} there")
+    return value
+
+
+def _write_blocks(path: Path, blocks: Iterable[Iterable[Sequence[str]]]) -> None:
+    lines = ("\n" + "".join("\t".join(row) + "\t \n" for row in block) for block in blocks)
+    write_whole(path, "".join(lines) + "\n")

@@ -1,0 +1,44 @@
+"""A labelled text."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from emphasis_core.text.passage import Passage
+from emphasis_core.text.tokens import treebank_token
+
+
+@dataclass(frozen=True)
+class Example:
+    """One entry for each token in every field; unlabelled texts have only ids and tokens."""
+
+    ids: tuple[str, ...]
+    tokens: tuple[str, ...]
+    labels: tuple[str, ...] = ()
+    """Each token's labels as one letter for each annotator, as in `OBBIO`."""
+    tags: tuple[str, ...] = ()
+
+    @cached_property
+    def passage(self) -> Passage:
+        return Passage.from_tokens([treebank_token(token) for token in self.tokens])
+
+    @cached_property
+    def shares(self) -> NDArray[np.float64]:
+        """The fraction of annotators who marked each token."""
+        return np.array([(len(marks) - marks.count("O")) / len(marks) for marks in self.labels])
+
+    @property
+    def key(self) -> str:
+        """Equal for repeats of a text, whatever their case, spacing and punctuation."""
+        letters = "".join(filter(str.isalnum, self.passage.text.casefold()))
+        return letters or self.passage.text
+
+
+def fingerprint(examples: Sequence[Example]) -> str:
+    """Changes with any token or label, and not with how the file was saved."""
+    content = ascii([(example.tokens, example.labels) for example in examples])
+    return hashlib.sha256(content.encode()).hexdigest()

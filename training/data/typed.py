@@ -1,0 +1,87 @@
+"""Corpus texts as a person would type them, to measure what users really get."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import regex
+
+from emphasis_core import Document, Emphasizer
+from emphasis_core.document import build_document
+from emphasis_core.models.protocol import Scores
+from emphasis_core.text.passage import space_between
+from emphasis_core.text.splitting import split_text
+from emphasis_core.text.tokens import treebank_token
+from emphasis_core.text.words import Span
+from training.data.example import Example
+
+_TYPOGRAPHY = {"--": "—", "...": "…"}
+
+
+def _title(text: str) -> str:
+    return regex.sub(r"(?<![\w’])\p{L}", lambda letter: letter[0].upper(), text.lower())
+
+
+FORMS: dict[str, Callable[[str], str]] = {
+    "typed": lambda text: text,
+    "upper": str.upper,
+    "title": _title,
+    "lower": str.lower,
+    "no-stop": lambda text: text.removesuffix("."),
+}
+
+
+@dataclass(frozen=True)
+class TypedText:
+    """Natural spacing and typographic marks, with the place of each of the example's tokens."""
+
+    text: str
+    spans: tuple[Span, ...]
+
+    @classmethod
+    def of(cls, example: Example) -> "TypedText":
+        text, spans, previous = "", [], ""
+        for token in map(treebank_token, example.tokens):
+            text += " " if previous and space_between(previous, token) else ""
+            typed = _TYPOGRAPHY.get(token, token.replace("'", "’"))
+            spans.append(Span(len(text), len(text) + len(typed)))
+            text, previous = text + typed, token
+        return cls(text, tuple(spans))
+
+    def document(self, token_scores: Scores, model: str = "") -> Document:
+        """The document that these scores for the example's tokens amount to."""
+        stretches = split_text(self.text)
+        by_word = (carry_over(token_scores, self.spans, stretch.words) for stretch in stretches)
+        scores = (np.repeat(s, t.token_counts) for s, t in zip(by_word, stretches, strict=True))
+        return build_document(self.text, stretches, scores, model)
+
+
+def carry_over(
+    values: np.ndarray, source: Sequence[tuple[int, int]], target: Sequence[tuple[int, int]]
+) -> np.ndarray:
+    """For each target span, the highest value among the source spans that it overlaps."""
+    return np.array(
+        [
+            max(
+                (v for v, (a, b) in zip(values, source, strict=True) if a < end and start < b),
+                default=0.0,
+            )
+            for start, end in target
+        ]
+    )
+
+
+def predict_typed(
+    emphasizer: Emphasizer, examples: Sequence[Example], form: str
+) -> list[np.ndarray]:
+    """Type each text, score it as a user's text, and give each token its word's score."""
+    typed = [TypedText.of(example) for example in examples]
+    documents = emphasizer.pipe(FORMS[form](text.text) for text in typed)
+    return [
+        carry_over(
+            np.array([word.score for word in document.words]),
+            [(word.start, word.end) for word in document.words],
+            text.spans,
+        )
+        for text, document in zip(typed, documents, strict=True)
+    ]

@@ -1,0 +1,100 @@
+"""The training loop. It yields progress and prints nothing."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import torch
+from torch import Tensor
+
+from emphasis_core.models.protocol import Scores
+from emphasis_core.models.weights import Weights
+
+_BATCHES_SORTED_TOGETHER = 8
+
+
+class DivergedError(ArithmeticError):
+    """The loss is no longer a number."""
+
+
+class Learner(Protocol):
+    """One fold's model while it trains. Texts are named by their index in the training data."""
+
+    def fit(self, texts: Sequence[int]) -> Iterator[float]:
+        """Train, yielding the mean loss after each epoch."""
+        ...
+
+    def predict(self, texts: Sequence[int]) -> list[Scores]: ...
+
+    def weights(self) -> Weights: ...
+
+
+@dataclass(frozen=True)
+class Plan:
+    epochs: int
+    batch_size: int
+    warm_up: float = 0.0
+    decay: bool = True
+    clip: float | None = None
+
+    def rate(self, progress: float) -> float:
+        """The learning rates' factor: linear warm-up, then linear decay to zero."""
+        if progress < self.warm_up:
+            return progress / self.warm_up
+        return (1 - progress) / (1 - self.warm_up) if self.decay else 1.0
+
+
+def train_epochs(
+    loss_of: Callable[[list[int]], Tensor],
+    optimizer: torch.optim.Optimizer,
+    lengths: dict[int, int],
+    plan: Plan,
+    device: torch.device,
+) -> Iterator[float]:
+    """`loss_of` takes a batch of texts. `lengths` holds the texts to learn from, with their lengths."""
+    parameters = [p for group in optimizer.param_groups for p in group["params"]]
+    peaks = [group["lr"] for group in optimizer.param_groups]
+    dtype = mixed_precision(device)
+    scaler = torch.GradScaler(device.type, enabled=dtype is torch.float16)
+    for epoch in range(plan.epochs):
+        batches, total = shuffled_batches(lengths, plan.batch_size), 0.0
+        for step, batch in enumerate(batches):
+            factor = plan.rate((epoch + (step + 0.5) / len(batches)) / plan.epochs)
+            for group, peak in zip(optimizer.param_groups, peaks, strict=True):
+                group["lr"] = peak * factor
+            with torch.autocast(device.type, dtype, enabled=dtype is not None):
+                loss = loss_of(batch)
+            total += loss.item()
+            if not math.isfinite(total):
+                raise DivergedError
+            optimizer.zero_grad()
+            torch.autograd.backward(scaler.scale(loss))
+            if plan.clip:
+                scaler.unscale_(optimizer)
+                torch.nn.utils.clip_grad_norm_(parameters, plan.clip)
+            scaler.step(optimizer)
+            scaler.update()
+        yield total / max(len(batches), 1)
+
+
+def mixed_precision(device: torch.device) -> torch.dtype | None:
+    """bfloat16 where the device has it, because T5 overflows float16."""
+    if device.type == "cuda":
+        return torch.bfloat16 if torch.cuda.is_bf16_supported(False) else torch.float16
+    if device.type == "mps" and torch.backends.mps.is_macos_or_newer(14, 0):
+        return torch.bfloat16
+    return None
+
+
+def shuffled_batches(lengths: dict[int, int], size: int) -> list[list[int]]:
+    """Random batches, sorted by length a few at a time so that little of each is padding."""
+    texts = list(lengths)
+    shuffled = [texts[index] for index in torch.randperm(len(texts)).tolist()]
+    batches = []
+    for start in range(0, len(texts), size * _BATCHES_SORTED_TOGETHER):
+        pool = sorted(
+            shuffled[start : start + size * _BATCHES_SORTED_TOGETHER], key=lengths.__getitem__
+        )
+        batches += [pool[first : first + size] for first in range(0, len(pool), size)]
+    return [batches[index] for index in torch.randperm(len(batches)).tolist()]

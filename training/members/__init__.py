@@ -1,0 +1,1 @@
+"""Training one member: a backbone, frozen or tuned, under a head."""

@@ -1,0 +1,46 @@
+"""From a recipe to a model folder. Every step can be interrupted, resumed, and shared."""
+
+import shutil
+import time
+from pathlib import Path
+
+from emphasis_core.files import replacing
+from emphasis_core.models.checkpoints import describe
+from training.results.assembly import assemble
+from training.run import Run
+from training.search.storage import HEARTBEAT_SECONDS, open_storage
+from training.search.study import Search
+
+
+def train(run: Run, storage_url: str | None = None) -> Path:
+    """Work on a run until its model exists. Other workers may be doing the same."""
+    if run.model_folder.exists():
+        return run.model_folder
+    for part in run.recipe.parts:  # A wrong name should fail now, not hours in.
+        describe(part.backbone, part.revision)
+    storage = open_storage(run, storage_url)
+    searches = [Search(run, part, storage) for part in run.recipe.parts]
+    while True:
+        for search in searches:
+            search.work()
+        if all(search.is_finished for search in searches):
+            break
+        time.sleep(HEARTBEAT_SECONDS)  # Other workers hold the last trials, and may yet die.
+    with run.lock("model"):
+        if not run.model_folder.exists():
+            for leftover in run.folder.glob(".*.partial"):
+                shutil.rmtree(leftover)
+            if run.recipe.serve == "refit":
+                _refit(searches)
+            run.announce("writing and scoring the model")
+            with replacing(run.model_folder) as scratch:
+                assemble(run, searches, scratch)
+            run.announce("finished")
+    return run.model_folder
+
+
+def _refit(searches: list[Search]) -> None:
+    for search in searches:
+        learners = search.learners()
+        for trial in search.best():
+            trial.refit(learners)

@@ -1,0 +1,1 @@
+"""What a finished search becomes: a model folder, with its report and its card."""

@@ -1,0 +1,1 @@
+"""The hyperparameter search: trials, their folds, and the workers that share them."""

@@ -1,0 +1,180 @@
+"""One backbone's search, shared by any number of workers that may die at any moment.
+
+The search is a row of numbered places. A worker takes the first place with no finished or living
+trial; if a dead trial stood there, it takes over that trial's parameters and finished folds.
+Everything is derived from the stored trials, so there is no queue that a crash could leave wrong.
+"""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import cache
+
+import optuna
+from filelock import Timeout
+from optuna.storages import BaseStorage, RDBStorage
+from optuna.trial import FrozenTrial, TrialState
+
+from emphasis_core.errors import EmphasisError
+from training.events import Event
+from training.learners import LearnerMaker, prepare_learners
+from training.loop import DivergedError
+from training.recipe import MemberRecipe, TwoStageRecipe
+from training.results.report import TrialRecord
+from training.run import Run
+from training.search.trial import Trial
+
+_PLACE = "place"
+_FINISHED = (TrialState.COMPLETE, TrialState.PRUNED)
+
+
+class Search:
+    def __init__(self, run: Run, part: MemberRecipe | TwoStageRecipe, storage: BaseStorage) -> None:
+        self.run, self.part = run, part
+        self._has_heartbeat = isinstance(storage, RDBStorage)
+        with run.lock("search"):
+            self._study = optuna.create_study(
+                study_name=f"{run.identity}-{part.label}",
+                storage=storage,
+                direction="maximize",
+                # Nothing is pruned until there are enough whole trials to keep.
+                pruner=optuna.pruners.MedianPruner(n_startup_trials=max(run.recipe.sets_kept, 2)),
+                load_if_exists=True,
+            )
+
+    @property
+    def is_finished(self) -> bool:
+        return len(self._trials(*_FINISHED)) == self.run.recipe.search.trials
+
+    def learners(self) -> Callable[[], LearnerMaker]:
+        """Loads the backbone on first use, and lets go of it when the caller does."""
+        return cache(lambda: prepare_learners(self.run, self.part))
+
+    def work(self) -> None:
+        """Run trials until every place is finished or in a living worker's hands."""
+        learners = self.learners()
+        while self._run_one(learners):
+            finished = self._trials(*_FINISHED)  # Read first: others may finish a trial meanwhile.
+            kept = {stored.number for stored in self._ranked()[: self.run.recipe.sets_kept]}
+            for stored in finished.values():
+                if stored.number not in kept:
+                    self._trial(stored).discard_weights()
+
+    def best(self) -> list[Trial]:
+        if not self._ranked():
+            raise EmphasisError(
+                f"Every trial of {self.part.label} diverged. Lower its learning rates."
+            )
+        return [self._trial(stored) for stored in self._ranked()[: self.run.recipe.sets_kept]]
+
+    def records(self) -> list[TrialRecord]:
+        return [
+            TrialRecord(
+                backbone=self.part.label,
+                number=place,
+                parameters=stored.params,
+                folds=len(stored.intermediate_values),
+                pruned=stored.state == TrialState.PRUNED,
+                score=stored.intermediate_values.get(len(stored.intermediate_values)),
+            )
+            for place, stored in sorted(self._trials(*_FINISHED).items())
+        ]
+
+    def _run_one(self, learners: Callable[[], LearnerMaker]) -> bool:
+        with ExitStack() as gate:
+            gate.enter_context(self.run.lock("search"))
+            self._bury_the_dead()
+            taken = self._trials(*_FINISHED, TrialState.RUNNING)
+            place = next(
+                (n for n in range(1, self.run.recipe.search.trials + 1) if n not in taken), None
+            )
+            if place is None:
+                return False
+            self._study.sampler = self._sampler(place)
+
+            def objective(stored: optuna.Trial) -> float:
+                trial = Trial(self.run, self.part.label, place, self._suggest(stored))
+                stored.set_user_attr(_PLACE, place)
+                gate.close()  # The place is visibly taken, so other workers may choose theirs.
+                return self._cross_validate(trial, stored, learners)
+
+            with ExitStack() as living:
+                if not self._has_heartbeat:
+                    living.enter_context(self.run.lock(f"{self.part.label}-{place}"))
+                self._study.optimize(objective, n_trials=1)
+        return True
+
+    def _cross_validate(
+        self, trial: Trial, stored: optuna.Trial, learners: Callable[[], LearnerMaker]
+    ) -> float:
+        folds, outcome, score = len(self.run.splits), "complete", None
+        for fold in range(1, folds + 1):
+            try:
+                trial.train_fold(fold, learners)
+            except DivergedError:
+                outcome = "diverged"
+                break
+            score = trial.score(fold)
+            stored.report(score, fold)
+            if fold < folds and stored.should_prune():
+                outcome = "pruned"
+                break
+        self.run.log(
+            Event(
+                kind="trial",
+                backbone=trial.backbone,
+                trial=trial.number,
+                message=outcome,
+                match=score,
+                parameters=trial.parameters,
+            )
+        )
+        if outcome != "complete" or score is None:
+            raise optuna.TrialPruned
+        return score
+
+    def _sampler(self, place: int) -> optuna.samplers.BaseSampler:
+        """Seeded by place, so that a resumed search draws what an unbroken one would."""
+        sampler = optuna.samplers.TPESampler(
+            seed=self.run.seed(self.part.label, place),
+            n_startup_trials=min(10, max(3, self.run.recipe.search.trials // 2)),
+        )
+        dead = self._trials(TrialState.FAIL).get(place)
+        return optuna.samplers.PartialFixedSampler(dead.params, sampler) if dead else sampler
+
+    def _suggest(self, stored: optuna.Trial) -> dict[str, float]:
+        search = self.run.recipe.search
+        if search.trials == 1 or not isinstance(self.part, MemberRecipe):
+            return {}
+        return {
+            name: stored.suggest_float(name, low, high, log=name.endswith("_lr"))
+            for name, (low, high) in sorted(search.ranges.items())
+            if name != "backbone_lr" or self.part.tuning != "frozen"
+        }
+
+    def _bury_the_dead(self) -> None:
+        """A worker is dead when its heartbeat stops or, with a journal, when its lock is free."""
+        optuna.storages.fail_stale_trials(self._study)
+        for stored in self._study.get_trials(deepcopy=False, states=[TrialState.RUNNING]):
+            place = stored.user_attrs.get(_PLACE)
+            if place is None or not (self._has_heartbeat or self._is_locked(place)):
+                self._study.tell(stored.number, state=TrialState.FAIL, skip_if_finished=True)
+
+    def _is_locked(self, place: int) -> bool:
+        try:
+            with self.run.lock(f"{self.part.label}-{place}").acquire(blocking=False):
+                return False
+        except Timeout:
+            return True
+
+    def _trials(self, *states: TrialState) -> dict[int, FrozenTrial]:
+        trials = self._study.get_trials(deepcopy=False, states=states)
+        return {
+            stored.user_attrs[_PLACE]: stored for stored in trials if _PLACE in stored.user_attrs
+        }
+
+    def _ranked(self) -> list[FrozenTrial]:
+        complete = sorted(self._trials(TrialState.COMPLETE).items())
+        return sorted((stored for _, stored in complete), key=lambda stored: -(stored.value or 0))
+
+    def _trial(self, stored: FrozenTrial) -> Trial:
+        return Trial(self.run, self.part.label, stored.user_attrs[_PLACE], stored.params)
