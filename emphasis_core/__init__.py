@@ -6,5 +6,7 @@ The names here are the public API. Everything in the modules below may change be
 from emphasis_core.document import Document, Word
 from emphasis_core.emphasizer import Emphasizer
 from emphasis_core.errors import EmphasisError
+from emphasis_core.exports.formats import export
+from emphasis_core.poster.drawing import Poster, make_poster
 
-__all__ = ["Document", "EmphasisError", "Emphasizer", "Word"]
+__all__ = ["Document", "EmphasisError", "Emphasizer", "Poster", "Word", "export", "make_poster"]

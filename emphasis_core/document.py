@@ -75,6 +75,10 @@ def strengths(words: Sequence[Word]) -> list[float]:
     return [min(1.0, word.score / best) if best else 0.0 for word in words]
 
 
+def word_strengths(document: Document) -> list[float]:
+    return [strength for words in passages_of(document) for strength in strengths(words)]
+
+
 def build_document(
     text: str, stretches: Sequence[Stretch], scores: Iterable[Scores], model: str
 ) -> Document:

@@ -39,7 +39,7 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 def read_text(path: Path, limit: int = MAX_FILE_BYTES, encoding: str | None = None) -> str:
     """A file's text with `\\n` for every line end, whatever saved it."""
     text = decode(read_bytes(path, limit), path.name, encoding)
-    return re.sub(r"\r*\n|\r", "\n", text).removesuffix("\x1a")
+    return re.sub(r"\r{1,2}\n|\r", "\n", text).removesuffix("\x1a")
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:

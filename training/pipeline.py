@@ -7,6 +7,7 @@ from pathlib import Path
 from emphasis_core.files import replacing
 from emphasis_core.models.checkpoints import describe
 from training.results.assembly import assemble
+from training.results.onnx_export import check_exportable
 from training.run import Run
 from training.search.storage import HEARTBEAT_SECONDS, open_storage
 from training.search.study import Search
@@ -17,7 +18,9 @@ def train(run: Run, storage_url: str | None = None) -> Path:
     if run.model_folder.exists():
         return run.model_folder
     for part in run.recipe.parts:  # A wrong name should fail now, not hours in.
-        describe(part.backbone, part.revision)
+        checkpoint = describe(part.backbone, part.revision)
+        if run.recipe.export == "onnx":
+            check_exportable(checkpoint.family)
     storage = open_storage(run, storage_url)
     searches = [Search(run, part, storage) for part in run.recipe.parts]
     while True:

@@ -12,20 +12,12 @@ from emphasis_core.errors import EmphasisError, brief
 from emphasis_core.files import write_whole
 from training.data.example import Example, fingerprint
 from training.data.folds import Split, make_folds
+from training.data.sources import Data
 from training.events import Event, append_event
 from training.recipe import Recipe
 
 RUN_FORMAT_VERSION = 1
 RUN_FILE = "run.json"
-
-
-@dataclass(frozen=True)
-class Data:
-    """`dev` is for the report alone, and is not read until every choice has been made."""
-
-    train: list[Example]
-    dev: list[Example] | None
-    credit: str
 
 
 @dataclass(frozen=True)

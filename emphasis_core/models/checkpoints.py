@@ -30,12 +30,12 @@ _WEIGHT_FILES = (
 
 def is_at_hand(checkpoint: Checkpoint) -> bool:
     """Whether the backbone can be opened without a download."""
-    return _local_folder(checkpoint.name, checkpoint.revision) is not None
+    return local_folder(checkpoint.name, checkpoint.revision) is not None
 
 
 def fetch(name: str, revision: str | None = None, progress: Any = None) -> Path:
     """The backbone's folder, downloaded if need be. `progress` is a tqdm class."""
-    if folder := _local_folder(name, revision):
+    if folder := local_folder(name, revision):
         return folder
     try:
         listed = HfApi().model_info(name, revision=revision)
@@ -53,7 +53,7 @@ def fetch(name: str, revision: str | None = None, progress: Any = None) -> Path:
         ) from error
 
 
-def _local_folder(name: str, revision: str | None) -> Path | None:
+def local_folder(name: str, revision: str | None) -> Path | None:
     if Path(name).is_dir():
         return Path(name)
     for file in _WEIGHT_FILES:

@@ -32,6 +32,7 @@ _TREEBANK = {
     "''": "”",
     "`": "‘",
     "'": "’",
+    **{quote: quote for quote in "“”‘’"},
 }
 _OPENING = {'"': "“", "'": "‘"}
 _CLOSING = {'"': "”", "'": "’"}

@@ -64,10 +64,6 @@ def corpus_file(name: str) -> Path:
     return path
 
 
-def is_official_train(path: Path) -> bool:
-    return sha256(path) == FILES["train.txt"].sha256
-
-
 def download_corpus(source: str = SOURCE, files: Mapping[str, Release] = FILES) -> Path:
     """Fetch what is missing and check every hash. A file that is already there is never replaced."""
     folder = corpus_folder()

@@ -1,0 +1,121 @@
+"""Read a file of texts, score them, and write the results whole or not at all."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from emphasis_core.batch.delimited import read_delimited, write_delimited
+from emphasis_core.batch.lines import read_json_lines, read_lines
+from emphasis_core.batch.subtitles import Subtitles
+from emphasis_core.batch.table import Table, fold
+from emphasis_core.batch.workbook import read_workbook, write_workbook
+from emphasis_core.document import Document
+from emphasis_core.emphasizer import Emphasizer
+from emphasis_core.errors import EmphasisError, brief
+from emphasis_core.exports.markdown import to_markdown
+from emphasis_core.exports.record import to_json
+from emphasis_core.files import read_bytes, read_text, refuse_overwrite, replacing
+from emphasis_core.text.splitting import check_length
+
+FORMATS = ("txt", "csv", "tsv", "xlsx", "jsonl", "srt", "vtt")
+SUBTITLE_FORMATS = ("srt", "vtt")
+
+
+@dataclass(frozen=True)
+class Batch:
+    """A file that has been read and checked, and is ready to be scored."""
+
+    path: Path
+    table: Table
+    subtitles: Subtitles | None = None
+
+    @classmethod
+    def read(
+        cls,
+        path: Path,
+        column: str | None = None,
+        sheet: str | None = None,
+        encoding: str | None = None,
+    ) -> "Batch":
+        format, subtitles = format_of(path), None
+        if format == "xlsx":
+            table = read_workbook(read_bytes(path), path.name, column, sheet)
+        else:
+            text = read_text(path, encoding=encoding)
+            if format in SUBTITLE_FORMATS:
+                subtitles = Subtitles(text, path.name, format)
+                table = subtitles.table
+            elif format == "txt":
+                table = read_lines(text)
+            else:
+                table = (read_json_lines if format == "jsonl" else read_delimited)(
+                    text, path.name, column
+                )
+        if not table.rows:
+            raise EmphasisError(f"{path.name} holds no texts. Choose a file with at least one.")
+        for row in table.rows:
+            try:
+                check_length(row.cells[table.column])
+            except EmphasisError as error:
+                raise EmphasisError(f"{path.name}, line {row.number}: {error}") from error
+        return cls(path, table, subtitles)
+
+    def check_output(self, output: Path) -> None:
+        refuse_overwrite(self.path, output)
+        if format_of(output) in SUBTITLE_FORMATS and not self.subtitles:
+            raise EmphasisError(
+                f"{self.path.name} has no timings for subtitles. Write .csv or .jsonl instead."
+            )
+
+    def score(self, emphasizer: Emphasizer, top: int | None = None) -> Iterator[Document]:
+        """One document for each row, lazily."""
+        if self.subtitles:
+            return self.subtitles.score(emphasizer, top)
+        return emphasizer.pipe(self.table.texts, top=top)
+
+    def write(self, documents: Iterable[Document], output: Path) -> None:
+        self.check_output(output)
+        try:
+            with replacing(output) as scratch:
+                self._write(documents, scratch, format_of(output))
+        except OSError as error:
+            raise EmphasisError(
+                f"Cannot write {output}: {brief(error)}. Choose a writable folder with free space."
+            ) from error
+
+    def _write(self, documents: Iterable[Document], path: Path, format: str) -> None:
+        path.touch()  # A folder that cannot be written to should fail before the scoring.
+        if self.subtitles and format in SUBTITLE_FORMATS:
+            path.write_text(self.subtitles.render(documents, format), encoding="utf-8")
+        elif format == "xlsx":
+            write_workbook(path, self._rows(documents))
+        elif format in ("csv", "tsv"):
+            write_delimited(path, self._rows(documents), "," if format == "csv" else "\t")
+        else:
+            line: Callable[[Document], str] = to_json if format == "jsonl" else _markdown_line
+            with path.open("w", encoding="utf-8") as file:
+                file.writelines(line(document) + "\n" for document in documents)
+
+    def _rows(self, documents: Iterable[Document]) -> Iterator[list[str]]:
+        taken = set(map(fold, self.table.header))
+        yield [*self.table.header, *(_unused(name, taken) for name in ("emphasised", "top_words"))]
+        for row, document in zip(self.table.rows, documents, strict=True):
+            best_first = sorted(document.selection, key=lambda word: -word.score)
+            yield [*row.cells, to_markdown(document), ", ".join(word.text for word in best_first)]
+
+
+def format_of(path: Path) -> str:
+    format = path.suffix.lower().removeprefix(".")
+    if format not in FORMATS:
+        known = ", ".join(f".{name}" for name in FORMATS)
+        raise EmphasisError(f"The format of {path.name} is not supported. Use one of {known}.")
+    return format
+
+
+def _markdown_line(document: Document) -> str:
+    return to_markdown(document).replace("\n\n", "<br><br>").replace("\\\n", "<br>")
+
+
+def _unused(name: str, taken: set[str]) -> str:
+    options = (name, *(f"{name}_{number}" for number in range(2, len(taken) + 3)))
+    return next(option for option in options if option not in taken)

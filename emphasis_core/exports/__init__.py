@@ -1,0 +1,1 @@
+"""A document's selection as markup, made by slicing the original text."""

@@ -1,0 +1,33 @@
+"""HTML and SSML."""
+
+import html
+
+from emphasis_core.document import Document
+from emphasis_core.exports.runs import holdable, runs
+
+_SPEAK = '<speak version="1.1" xmlns="http://www.w3.org/2001/10/synthesis" xml:lang="en-US">'
+
+
+def escape(text: str) -> str:
+    """For HTML and XML text alike. Both would read a bare carriage return as a line feed."""
+    return html.escape(holdable(text), quote=False).replace("\r", "&#13;")
+
+
+def to_html(document: Document) -> str:
+    return f'<p style="white-space: pre-wrap">{_wrap(document, "<strong>", "</strong>")}</p>'
+
+
+def to_ssml(document: Document) -> str:
+    return _SPEAK + _wrap(document, '<emphasis level="strong">', "</emphasis>") + "</speak>"
+
+
+def to_ssml_prosody(document: Document) -> str:
+    """For voices without `<emphasis>`. They often lack pitch too, so this is slower and louder."""
+    return _SPEAK + _wrap(document, '<prosody rate="85%" volume="loud">', "</prosody>") + "</speak>"
+
+
+def _wrap(document: Document, opening: str, closing: str) -> str:
+    return "".join(
+        opening + escape(run.text) + closing if run.emphasised else escape(run.text)
+        for run in runs(document)
+    )

@@ -1,0 +1,24 @@
+"""A document as data: the object that the CLI, batch files and the API all give."""
+
+import json
+import re
+from typing import Any
+
+from emphasis_core.document import Document
+
+# JSON may hold these bare, but they break line-based readers, terminals or UTF-8.
+_AWKWARD = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
+
+def to_record(document: Document) -> dict[str, Any]:
+    words = [
+        {"text": w.text, "start": w.start, "end": w.end, "score": w.score, "selected": w.selected}
+        for w in document.words
+    ]
+    return {"text": document.text, "model": document.model, "words": words}
+
+
+def to_json(document: Document) -> str:
+    """Always one line."""
+    line = json.dumps(to_record(document), ensure_ascii=False)
+    return _AWKWARD.sub(lambda found: f"\\u{ord(found[0]):04x}", line)

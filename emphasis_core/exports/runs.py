@@ -1,0 +1,41 @@
+"""Cut a text into emphasised phrases and the plain runs between them."""
+
+from typing import NamedTuple
+
+import regex
+
+from emphasis_core.document import Document
+from emphasis_core.text.words import Span
+
+_UNHOLDABLE = regex.compile(r"[^\P{Cc}\t\n\r]|\p{Cs}|\p{Noncharacter_Code_Point}")
+_SPACES = regex.compile(r"[\t\p{Zs}]*")
+
+
+class Run(NamedTuple):
+    text: str
+    emphasised: bool
+
+
+def holdable(text: str) -> str:
+    """Replace what markup cannot hold and a terminal must not get. Offsets do not move."""
+    return _UNHOLDABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+
+
+def phrases(document: Document) -> list[Span]:
+    """Selected words, joined where only spaces lie between them."""
+    spans: list[Span] = []
+    for word in document.selection:
+        if spans and _SPACES.fullmatch(document.text[spans[-1].end : word.start]):
+            spans[-1] = Span(spans[-1].start, word.end)
+        else:
+            spans.append(Span(word.start, word.end))
+    return spans
+
+
+def runs(document: Document) -> list[Run]:
+    """End to end, the runs are the whole text. None is empty."""
+    text, cursor, parts = holdable(document.text), 0, []
+    for start, end in phrases(document):
+        parts += [Run(text[cursor:start], False), Run(text[start:end], True)]
+        cursor = end
+    return [run for run in (*parts, Run(text[cursor:], False)) if run.text]
