@@ -1,0 +1,1 @@
+"""The two front ends: the `emphasis` command, and the page."""

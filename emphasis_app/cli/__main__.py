@@ -1,0 +1,5 @@
+import sys
+
+from emphasis_app.cli.main import main
+
+sys.exit(main())

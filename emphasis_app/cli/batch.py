@@ -1,0 +1,42 @@
+"""Score a file of texts."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from emphasis_app.cli.options import add_model_and_top
+from emphasis_core import Emphasizer
+
+_FORMATS = ".txt, .csv, .tsv, .xlsx, .jsonl, .srt or .vtt"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help=_FORMATS)
+    parser.add_argument(
+        "--output",
+        type=Path,
+        required=True,
+        metavar="FILE",
+        help="its extension chooses the format",
+    )
+    parser.add_argument("--column", help="the heading or key of the texts")
+    parser.add_argument("--sheet", help="a workbook's sheet (default: the one with the most texts)")
+    parser.add_argument(
+        "--encoding", help="for a file that is neither Unicode nor Western European"
+    )
+    add_model_and_top(parser)
+
+
+def run(options: Namespace) -> None:
+    from tqdm import tqdm
+
+    from emphasis_core.batch.job import Batch
+
+    batch = Batch.read(options.file, options.column, options.sheet, options.encoding)
+    batch.check_output(options.output)
+    documents = batch.score(Emphasizer.load(options.model), options.top)
+    count = len(batch.table.rows)
+    batch.write(
+        tqdm(documents, total=count, unit=" texts", leave=False, disable=None), options.output
+    )
+    print(*batch.table.notices, f"Wrote {count:,} text(s).", sep="\n", file=sys.stderr)

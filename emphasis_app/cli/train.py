@@ -1,0 +1,51 @@
+"""Train a model. The same command again resumes the run, or joins it as another worker."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "recipe", metavar="PRESET_OR_TOML", help="a preset such as quick, or a recipe file"
+    )
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="DIR", help="DIR/model is the result"
+    )
+    parser.add_argument(
+        "--corpus",
+        type=Path,
+        metavar="FILE",
+        help="a corpus file, or lines with **bold** words (default: the SemEval training set)",
+    )
+    parser.add_argument(
+        "--dev", type=Path, metavar="FILE", help="labelled texts to report scores on"
+    )
+    parser.add_argument(
+        "--storage",
+        default=os.environ.get("EMPHASIS_STORAGE"),
+        metavar="URL",
+        help="a PostgreSQL address, to share the search between machines (or set EMPHASIS_STORAGE)",
+    )
+
+
+def run(options: Namespace) -> None:
+    from training.data.download import corpus_file
+    from training.data.sources import read_data
+    from training.recipe import load_recipe
+    from training.run import Run
+
+    recipe = load_recipe(options.recipe)
+    data = read_data(options.corpus or corpus_file("train.txt"), options.dev)
+    opened = Run.open(options.out, recipe, data, _say)
+    for warning in data.warnings:
+        _say(warning)
+
+    from training.pipeline import train  # After the checks: importing torch takes seconds.
+
+    print(train(opened, options.storage))
+
+
+def _say(message: object) -> None:
+    print(message, file=sys.stderr, flush=True)

@@ -1,0 +1,81 @@
+"""Launch the page, on this machine or on a Space."""
+
+import os
+import sys
+
+import gradio as gr
+
+from emphasis_app.web.access import Access
+from emphasis_app.web.handlers import STATIC
+from emphasis_app.web.page import build_page
+from emphasis_core.errors import EmphasisError, brief
+from emphasis_core.files import MAX_FILE_BYTES
+
+_THEME = gr.themes.Base(
+    primary_hue="orange",
+    neutral_hue="stone",
+    radius_size="lg",
+    font=[gr.themes.Font(name) for name in ("ui-sans-serif", "system-ui", "sans-serif")],
+    font_mono=[gr.themes.Font(name) for name in ("ui-monospace", "monospace")],
+).set(
+    body_background_fill="#faf7f2",
+    body_background_fill_dark="#151311",
+    body_text_color_subdued="#6b635a",
+    body_text_color_subdued_dark="#aaa197",
+    block_info_text_color="#6b635a",
+    block_info_text_color_dark="#aaa197",
+    block_background_fill_dark="#1f1c19",
+    input_background_fill="#f6f2ea",
+    input_background_fill_dark="#2a2622",
+    color_accent="#c2410c",
+    button_primary_background_fill="#b93d0b",
+    button_primary_background_fill_dark="#b93d0b",
+    button_primary_background_fill_hover="#9a3412",
+    button_primary_background_fill_hover_dark="#9a3412",
+    button_secondary_background_fill="#ece6db",
+    button_secondary_background_fill_dark="#2f2a26",
+    button_large_text_size="*text_md",
+)
+
+
+def serve(host: str | None = None, port: int | None = None, *, open_browser: bool = False) -> None:
+    default = "0.0.0.0" if os.environ.get("SPACE_ID") else "127.0.0.1"
+    host = host or os.environ.get("GRADIO_SERVER_NAME") or default
+    _meet_zero_gpu()
+    page = build_page(Access.for_host(host))
+    try:
+        _, address, _ = page.launch(
+            server_name=f"[{host}]" if ":" in host and "[" not in host else host,
+            server_port=port,
+            share=False,  # A tunnel would make a loopback address public behind our back.
+            inbrowser=open_browser,
+            prevent_thread_lock=True,
+            quiet=True,
+            theme=_THEME,
+            css_paths=sorted(STATIC.glob("*.css")),
+            favicon_path=STATIC / "icon.svg",
+            footer_links=["api", "settings"],
+            max_file_size=MAX_FILE_BYTES,
+            run_history=False,
+            enable_monitoring=False,
+            ssr_mode=False,
+        )
+    except OSError as error:
+        raise EmphasisError(
+            f"Cannot listen on {host}: {brief(error).split('. ')[0]}. Try another --host or --port."
+        ) from error
+    print(f"Emphasis Studio is at {address}", file=sys.stderr, flush=True)
+    page.block_thread()
+
+
+def _meet_zero_gpu() -> None:
+    """A ZeroGPU Space starts only if some function asks for a GPU.
+
+    It lends one for seconds at a time, against each visitor's quota, which suits neither keystrokes
+    nor training. So the function is never called, and the models stay on the CPU.
+    """
+    if os.environ.get("SPACES_ZERO_GPU", "").lower() in ("1", "t", "true"):
+        import spaces
+
+        os.environ["EMPHASIS_DEVICE"] = "cpu"
+        spaces.GPU(lambda: None)

@@ -1,0 +1,1 @@
+"""The tabs: their layout and their handlers."""

@@ -1,0 +1,106 @@
+"""The Train tab's second column: watch a job, and manage the runs. All of it is read from disk."""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import gradio as gr
+
+from emphasis_app.web.access import Access
+from emphasis_app.web.handlers import LIVE, PRIVATE, QUIET, errors_as_toasts, markup, serve_file
+from emphasis_app.web.shelf import Shelf
+from emphasis_app.web.views import jobs as views
+from emphasis_app.web.views.markup import heading, notice
+from emphasis_core import EmphasisError
+from training.events import read_events
+from training.jobs import queue
+from training.jobs.job import Job, list_jobs
+
+PROGRAM = (sys.executable, "-m", "emphasis_app.cli")
+
+_CONFIRM = "(password, run) => [password, confirm(`Delete ${run} and its model?`) ? run : null]"
+
+
+def build(shelf: Shelf, tab: gr.Tab, access: Access, password: gr.Textbox) -> gr.Dropdown:
+    markup(heading("Runs"))
+    overview = markup(elem_id="runs")
+    with gr.Column(visible=False) as panel:
+        watched = gr.Dropdown(
+            [], label="Run to watch", filterable=False, interactive=True, allow_custom_value=True
+        )
+        status = markup(elem_id="job")
+        with gr.Row():
+            stop, resume, pack = (
+                gr.Button(name, size="md", min_width=90)
+                for name in ("Stop", "Resume", "Download zip")
+            )
+            delete = gr.Button("Delete", variant="stop", size="md", min_width=90)
+        packed = gr.File(label="Model folder", visible=False, interactive=False, elem_id="run-zip")
+        figure = gr.Plot(show_label=False, container=False, elem_id="curves")
+        with gr.Accordion("Trials", open=True):
+            trials = markup(elem_id="trials")
+        with gr.Accordion("Log", open=False):
+            log = markup(elem_id="log")
+    timer, seen = gr.Timer(2, active=False), gr.State(None)
+    shown = [seen, overview, panel, watched, status, stop, resume, pack, figure, trials, log]
+
+    def refresh(name: str | None, before: object) -> dict[Any, Any]:
+        jobs = list_jobs()
+        job = next((job for job in jobs if job.name == name), jobs[0] if jobs else None)
+        events = read_events(job.folder) if job else []
+        now = (name, len(events), job and job.log, [(job.name, job.state) for job in jobs])
+        if now == before:  # Drawing the same curves again would only make them flicker.
+            return {seen: now}
+        changes = {seen: now, overview: views.runs_table(jobs), panel: gr.update(visible=bool(job))}
+        if job is None:
+            return changes
+        try:
+            described = views.job_status(job, events)
+        except EmphasisError as error:
+            described = notice(str(error), problem=True)
+        names = gr.update(choices=[job.name for job in jobs])
+        return changes | {
+            watched: names if job.name == name else run_choices(job.name),
+            status: described,
+            stop: gr.update(interactive=job.state in ("queued", "running")),
+            resume: gr.update(interactive=job.state in ("stopped", "failed")),
+            pack: gr.update(interactive=job.state == "finished"),
+            figure: views.curves(events),
+            trials: views.trials_table(events),
+            log: views.log_view(job),
+        }
+
+    def as_owner(action: Callable[[Job], Any], given: str, name: str | None) -> Any:
+        with errors_as_toasts():
+            access.require_owner(given)
+            return action(queue.find_job(name)) if name else gr.skip()
+
+    def remove(job: Job) -> None:
+        queue.delete(job)
+        shelf.refresh()
+
+    def zip_model(job: Job) -> dict[str, Any]:
+        return gr.update(value=serve_file(partial(queue.pack, job), packed), visible=True)
+
+    def poll_while_open(selected: gr.SelectData) -> gr.Timer:
+        return gr.Timer(active=selected.value == tab.label)
+
+    who = [password, watched]
+    stop.click(partial(as_owner, queue.stop), who, api_name="stop_job", **QUIET)
+    resume.click(
+        partial(as_owner, partial(queue.resume, program=PROGRAM)),
+        who,
+        api_name="resume_job",
+        **QUIET,
+    )
+    pack.click(partial(as_owner, zip_model), who, packed, api_name="pack_run", **PRIVATE)
+    delete.click(partial(as_owner, remove), who, js=_CONFIRM, api_name="delete_run", **QUIET)
+    gr.on([tab.select, timer.tick, watched.change], refresh, [watched, seen], shown, **LIVE)
+    if isinstance(tab.parent, gr.Tabs):
+        tab.parent.select(poll_while_open, None, timer, **LIVE)
+    return watched
+
+
+def run_choices(chosen: str) -> dict[str, Any]:
+    return gr.update(choices=[job.name for job in list_jobs()], value=chosen)

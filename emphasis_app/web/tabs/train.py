@@ -1,0 +1,157 @@
+"""The Train tab: describe a job, check it, and start it. `runs` follows it from there."""
+
+from typing import Any
+
+import gradio as gr
+
+from emphasis_app.web.access import PASSWORD_VARIABLE, Access
+from emphasis_app.web.handlers import LIVE, PRIVATE, QUIET, errors_as_toasts, markup
+from emphasis_app.web.job_form import MAX_UPLOAD_BYTES, JobForm, preset_recipe
+from emphasis_app.web.shelf import Shelf
+from emphasis_app.web.tabs import runs
+from emphasis_app.web.views.jobs import data_summary
+from emphasis_app.web.views.markup import heading, hint, notice
+from emphasis_core import EmphasisError
+from training.data.download import download_corpus, has_corpus
+from training.data.folds import make_folds
+from training.data.sources import Data, read_data
+from training.jobs import queue
+from training.jobs.estimate import estimate_seconds
+from training.recipe import Recipe, preset_names
+
+_FIRST_PRESET = "quick"
+_SOURCES = [("Our small sample", "sample"), ("SemEval corpus", "corpus"), ("My own file", "upload")]
+_UPLOAD_HELP = (
+    "One text a line with **bold** words; repeat a line to count several people's choices. "
+    f"The corpus format works too. Up to {MAX_UPLOAD_BYTES / 1e6:g} MB."
+)
+
+
+def build(shelf: Shelf, tab: gr.Tab, access: Access) -> None:
+    known = sorted({part.backbone for name in preset_names() for part in preset_recipe(name).parts})
+    with gr.Row():
+        with gr.Column(scale=2, min_width=320):
+            markup(heading("A new job") + _who_may_train(access))
+            password = gr.Textbox(
+                label="Owner's password", type="password", visible=bool(access.password)
+            )
+            preset = gr.Dropdown(
+                preset_names(), value=_FIRST_PRESET, label="Preset", filterable=False
+            )
+            backbones = gr.Dropdown(
+                known,
+                multiselect=True,
+                allow_custom_value=True,
+                label="Backbones",
+                info="Or type a Hub name and press Enter",
+            )
+            tuning = gr.Radio(
+                [("Frozen", "frozen"), ("LoRA", "lora"), ("Full", "full")],
+                label="Tuning",
+                info="Frozen is by far the quickest",
+            )
+            with gr.Row():
+                numbers = [
+                    gr.Number(label=name, precision=0, min_width=70)
+                    for name in ("Folds", "Trials", "Epochs")
+                ]
+            source = gr.Radio(
+                _SOURCES,
+                value="sample",
+                label="Data",
+                info="The sample is model-labelled, and only for trying this tab",
+            )
+            get_corpus = gr.Button("Download the corpus from its organisers (2 MB)", visible=False)
+            with gr.Column(visible=False) as uploading:
+                upload = gr.File(label="Training texts", height=140, elem_id="train-file")
+                markup(hint(_UPLOAD_HELP))
+            check = gr.Button("Check the data and time the job")
+            summary = markup(elem_id="job-summary", elem_classes="collapsing")
+            start = gr.Button("Start training", variant="primary", interactive=False)
+        with gr.Column(scale=3, min_width=320):
+            watched = runs.build(shelf, tab, access, password)
+    settings = [backbones, tuning, *numbers]
+    form = [preset, *settings, source, upload]
+    estimate, filled = gr.State(None), gr.State(False)
+
+    def show_source(chosen: str) -> list[dict[str, Any]]:
+        return [
+            gr.update(visible=chosen == "corpus" and not has_corpus()),
+            gr.update(visible=chosen == "upload"),
+        ]
+
+    def fetch_corpus(given: str) -> dict[str, Any]:
+        with errors_as_toasts():
+            access.require_owner(given)
+            download_corpus()
+        return gr.update(visible=False)
+
+    def check_job(given: str, *choices: Any) -> tuple[str, dict[str, Any], float | None]:
+        try:
+            access.require_owner(given)
+            recipe, data = _read(JobForm(*choices))
+            seconds = estimate_seconds(recipe, data.train)
+        except EmphasisError as error:
+            return notice(str(error), problem=True), gr.update(interactive=False), None
+        return data_summary(data, seconds), gr.update(interactive=True), seconds
+
+    def start_job(given: str, seconds: float | None, *choices: Any) -> dict[str, Any]:
+        with errors_as_toasts():
+            access.require_owner(given)
+            chosen = JobForm(*choices)
+            job = queue.submit(
+                chosen.preset, _read(chosen)[0], chosen.data_file(), runs.PROGRAM, seconds
+            )
+        return runs.run_choices(job.name)
+
+    def fill_once(done: bool) -> list[Any]:
+        return [
+            True,
+            *([gr.skip()] * (1 + len(settings)) if done else _preset_values(_FIRST_PRESET)),
+        ]
+
+    tab.select(fill_once, filled, [filled, preset, *settings], **LIVE)
+    preset.input(_preset_values, preset, [preset, *settings], **LIVE)
+    source.change(show_source, source, [get_corpus, uploading], **LIVE)
+    gr.on(
+        [field.change for field in form],
+        lambda: ("", gr.update(interactive=False)),
+        None,
+        [summary, start],
+        **LIVE,
+    )
+    get_corpus.click(fetch_corpus, password, get_corpus, **PRIVATE)
+    check.click(check_job, [password, *form], [summary, start, estimate], **PRIVATE)
+    start.click(start_job, [password, estimate, *form], watched, **QUIET)
+
+
+def _read(form: JobForm) -> tuple[Recipe, Data]:
+    recipe, data = form.recipe(), read_data(form.data_file())
+    make_folds(data.train, recipe.folds, recipe.seed)  # Too few texts should be said now.
+    return recipe, data
+
+
+def _preset_values(name: str) -> list[Any]:
+    with errors_as_toasts():
+        recipe = preset_recipe(name)
+    staged = recipe.two_stage
+    return [
+        gr.update(info=recipe.description),
+        [part.backbone for part in recipe.parts],
+        gr.update(value="frozen" if staged else recipe.members[0].tuning, interactive=not staged),
+        recipe.folds,
+        gr.update(value=recipe.search.trials, interactive=not staged),
+        staged.second_epochs if staged else recipe.members[0].epochs,
+    ]
+
+
+def _who_may_train(access: Access) -> str:
+    if not access.public:
+        return ""
+    if access.password:
+        return notice(
+            "Anyone can watch. Starting, stopping, uploading, downloading and deleting need the owner's password."
+        )
+    return notice(
+        f"Training is off on this server. Its owner can turn it on by setting {PASSWORD_VARIABLE}."
+    )

@@ -1,0 +1,52 @@
+"""Small pieces of markup."""
+
+from collections.abc import Iterable, Sequence
+
+from emphasis_core.exports import markup
+
+# Gradio evaluates templates as JavaScript, so their syntax is kept out of the markup altogether.
+_RISKY = {ord(character): f"&#{ord(character)};" for character in "\"'`${}@\\"}
+
+
+def escape(text: str) -> str:
+    """Safe as an element's text and as an attribute's value."""
+    return markup.escape(text).translate(_RISKY)
+
+
+def notice(text: str, *, problem: bool = False) -> str:
+    kind, role = ("problem", "alert") if problem else ("", "status")
+    return f'<p class="notice {kind}" role="{role}">{escape(text)}</p>'
+
+
+def hint(text: str) -> str:
+    return f'<p class="hint">{escape(text)}</p>'
+
+
+def heading(title: str, explanation: str = "") -> str:
+    return f'<h2 class="heading">{escape(title)}</h2>' + (hint(explanation) if explanation else "")
+
+
+def progress_bar(label: str, done: float, total: float) -> str:
+    return f'<label class="progress">{escape(label)}<progress value="{done}" max="{total or 1}"></progress></label>'
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]], *, escaped: bool = False) -> str:
+    """Each row's first cell is its heading. With `escaped`, the rows' cells are markup already."""
+    cell = str if escaped else escape
+    head = "".join(f'<th scope="col">{escape(name)}</th>' for name in header)
+    body = "".join(
+        f'<tr><th scope="row">{cell(first)}</th>{"".join(f"<td>{cell(c)}</td>" for c in rest)}</tr>'
+        for first, *rest in rows
+    )
+    return (
+        f'<div class="scroll" tabindex="0"><table class="sheet"><thead><tr>{head}</tr></thead>'
+        f"<tbody>{body}</tbody></table></div>"
+    )
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(10, round(seconds, -1)):.0f} seconds"
+    if seconds < 90 * 60:
+        return f"{seconds / 60:.0f} minutes"
+    return f"{seconds / 3600:.1f} hours" if seconds < 48 * 3600 else f"{seconds / 86400:.0f} days"

@@ -1,0 +1,120 @@
+import os
+
+# Set before torch or the Hub client is imported: no test reaches the network or a user's own files.
+os.environ |= {"OMP_NUM_THREADS": "1", "HF_HUB_OFFLINE": "1", "GRADIO_ANALYTICS_ENABLED": "False"}
+for variable in ("EMPHASIS_PASSWORD", "EMPHASIS_STORAGE", "SPACE_ID", "HF_TOKEN", "NO_COLOR"):
+    os.environ.pop(variable, None)
+
+from functools import cache  # noqa: E402
+
+import pytest  # noqa: E402
+from hypothesis import HealthCheck, settings  # noqa: E402
+
+from emphasis_app.cli.main import main  # noqa: E402
+from emphasis_core import Emphasizer  # noqa: E402
+from tests.support import making  # noqa: E402
+from training.data.download import corpus_folder  # noqa: E402
+
+CORPUS = corpus_folder()
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def home(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("home")
+    os.environ |= {"EMPHASIS_HOME": str(folder), "HF_HOME": str(folder / "hub")}
+    return folder
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    if not (CORPUS / "dev.txt").is_file():
+        making.missing("the corpus: run `emphasis data` or set EMPHASIS_CORPUS")
+    return CORPUS
+
+
+@pytest.fixture(scope="session")
+def fast():
+    return Emphasizer.load()
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """Gives the folder of a family's tiny checkpoint."""
+    from tests.support.tiny import build_checkpoint
+
+    root = tmp_path_factory.mktemp("backbones")
+
+    @cache
+    def checkpoint(family):
+        build_checkpoint(family, root / family)
+        return root / family
+
+    return checkpoint
+
+
+@pytest.fixture(scope="session")
+def fused_run(tiny, tmp_path_factory):
+    """A finished DistFuse run over all seven families."""
+    from tests.support.tiny import FAMILIES
+    from training.pipeline import train
+
+    search = {
+        "trials": 2,
+        "keep": 2,
+        "ranges": {"head_lr": [0.003, 0.03], "attention_lr": [0.01, 0.1]},
+    }
+    recipe = making.recipe(*map(tiny, FAMILIES), search=search)
+    run = making.open_run(tmp_path_factory.mktemp("fused"), recipe)
+    train(run)
+    return run
+
+
+@pytest.fixture(scope="session")
+def two_stage_run(tiny, tmp_path_factory):
+    from training.pipeline import train
+
+    stages = {
+        "backbone": str(tiny("roberta")),
+        "first_lr": 0.01,
+        "ranker": {"hidden_sizes": [16, 8]},
+    }
+    recipe = making.recipe(system="two-stage", two_stage=stages)
+    run = making.open_run(tmp_path_factory.mktemp("two-stage"), recipe)
+    train(run)
+    return run
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs `emphasis` and gives its standard output."""
+
+    def run(*arguments):
+        code = main([str(argument) for argument in arguments])
+        captured = capsys.readouterr()
+        assert code == 0, captured.err
+        return captured.out
+
+    return run
+
+
+@pytest.fixture
+def refusal(capsys):
+    """Runs `emphasis`, expects it to refuse in one line, and gives that line."""
+
+    def run(*arguments):
+        assert main([str(argument) for argument in arguments]) == 2
+        captured = capsys.readouterr()
+        assert captured.out == ""
+        (line,) = captured.err.splitlines()
+        return line
+
+    return run

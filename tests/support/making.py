@@ -1,0 +1,84 @@
+"""Small documents, recipes and runs for tests."""
+
+import os
+import socket
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from emphasis_core import Document, Word
+from emphasis_core.text.words import find_words
+from training.data.sources import SAMPLE, read_data
+from training.recipe import merge, parse_recipe
+from training.run import Run
+
+ROOT = Path(__file__).resolve().parents[2]
+CASES = ROOT / "tests" / "cases"
+EMPHASIS = [sys.executable, "-m", "emphasis_app.cli"]
+
+
+def document(text, selected=(), scores=None):
+    """`selected` holds words, or their indices."""
+    spans = find_words(text)
+    scores = scores or [1 / max(len(spans), 1)] * len(spans)
+    words = (
+        Word(
+            text[start:end], start, end, score, 0, index in selected or text[start:end] in selected
+        )
+        for index, ((start, end), score) in enumerate(zip(spans, scores, strict=True))
+    )
+    return Document(text, tuple(words), "test")
+
+
+def recipe(*backbones, **changes):
+    head = {
+        "tag_size": 4,
+        "character_size": 4,
+        "hidden_size": 16,
+        "word_shapes": True,
+        "bilstm": True,
+    }
+    fields = {
+        "folds": 2,
+        "precision": "float32",
+        "defaults": {
+            "tuning": "frozen",
+            "epochs": 2,
+            "batch_size": 16,
+            "head_lr": 0.01,
+            "head": head,
+        },
+        "members": [{"backbone": str(backbone)} for backbone in backbones],
+    }
+    return parse_recipe(merge(fields, changes), "test")
+
+
+def open_run(folder, recipe, listener=lambda event: None):
+    return Run.open(folder, recipe, read_data(SAMPLE, SAMPLE), listener)
+
+
+def train_command(folder, recipe, *more):
+    path = folder.with_suffix(".toml")
+    path.write_text(recipe.to_toml())
+    return [*EMPHASIS, "train", str(path), "--out", str(folder), "--corpus", str(SAMPLE), *more]
+
+
+def wait_for(condition, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited too long"
+        time.sleep(0.02)
+    return result
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def missing(what):
+    """A developer's machine may lack a browser, a database or the corpus. CI may not."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")

@@ -1,0 +1,114 @@
+"""Estimate a run's time by timing a few training steps on this machine.
+
+A backbone is stood in for by one transformer layer of its width, so that nothing larger than its
+config has to be downloaded before the user decides to start.
+"""
+
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import torch
+import transformers
+from huggingface_hub import hf_hub_download
+from torch import nn
+
+from emphasis_core.errors import EmphasisError, brief
+from emphasis_core.models.checkpoints import local_folder
+from emphasis_core.models.cues import Cues, read_cues
+from emphasis_core.models.devices import best_device
+from emphasis_core.models.families import family_of
+from emphasis_core.models.head import Head
+from emphasis_core.models.ranker import Reranker
+from training.data.example import Example
+from training.jobs.queue import job_threads
+from training.recipe import MemberRecipe, Recipe, TwoStageRecipe
+
+_PIECES_PER_TOKEN = 1.3
+_START_UP_SECONDS = 20
+
+
+def estimate_seconds(recipe: Recipe, examples: Sequence[Example]) -> float:
+    """Without downloads, and as if no trial were pruned."""
+    passes = recipe.search.trials * recipe.folds_trained * (1 - 1 / recipe.folds)
+    passes += recipe.sets_kept if recipe.serve == "refit" else 0
+    threads = torch.get_num_threads()
+    torch.set_num_threads(job_threads())
+    try:
+        with torch.device(best_device()):
+            costs = [_seconds_per_text(part, examples, passes) for part in recipe.parts]
+    finally:
+        torch.set_num_threads(threads)
+    return _START_UP_SECONDS + len(examples) * sum(costs)
+
+
+def _seconds_per_text(
+    part: MemberRecipe | TwoStageRecipe, examples: Sequence[Example], passes: float
+) -> float:
+    width, depth = _backbone_size(part.backbone, part.revision)
+    layers = part.reading.layer_numbers(depth)
+    batch = [example.passage for example in examples[: part.batch_size]]
+    vectors = torch.randn(sum(map(len, batch)), len(layers), width)
+    layer = nn.TransformerEncoderLayer(width, 1, 4 * width, batch_first=True)
+    pieces = torch.randn(
+        len(batch), round(_PIECES_PER_TOKEN * len(vectors) / len(batch)) + 2, width
+    )
+    with torch.no_grad():
+        reading = layers[-1] * _time(lambda: layer(pieces))
+    if isinstance(part, TwoStageRecipe):
+        reranker = Reranker(part.ranker, len(layers) * width)
+        passages = [torch.randn(part.ranker.candidates + 6, len(layers) * width) for _ in batch]
+        candidates = [range(part.ranker.candidates)] * len(batch)
+        fitting = part.second_epochs * _time_step(reranker, lambda: reranker(passages, candidates))
+    else:
+        head, cues = (
+            Head(part.head, len(layers), width),
+            Cues.join(read_cues(batch, None), vectors.device),
+        )
+        fitting = part.epochs * _time_step(head, lambda: head(vectors, cues))
+        if part.tuning != "frozen":
+            # LoRA computes no gradients for the backbone's own weights, a third of the work.
+            step = _time_step(layer, lambda: layer(pieces)) * (
+                1 if part.tuning == "full" else 2 / 3
+            )
+            frozen = min(part.frozen_epochs, part.epochs)
+            fitting += frozen * reading + (part.epochs - frozen) * layers[-1] * step
+    return (reading + passes * fitting) / len(batch)
+
+
+def _time_step(module: nn.Module, forward: Callable[[], torch.Tensor]) -> float:
+    optimizer = torch.optim.AdamW(module.parameters(), fused=True)
+
+    def step() -> torch.Tensor:
+        optimizer.zero_grad()
+        loss = forward().square().mean()
+        torch.autograd.backward(loss)
+        optimizer.step()
+        return loss
+
+    return _time(step)
+
+
+def _time(work: Callable[[], torch.Tensor]) -> float:
+    """The quickest of three: the first pays for warming up. Reading the result waits for a GPU."""
+    seconds = []
+    for _ in range(3):
+        started = time.perf_counter()
+        work().sum().item()
+        seconds.append(time.perf_counter() - started)
+    return min(seconds)
+
+
+def _backbone_size(name: str, revision: str | None) -> tuple[int, int]:
+    try:
+        folder = (
+            local_folder(name, revision)
+            or Path(hf_hub_download(name, "config.json", revision=revision)).parent
+        )
+        config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
+    except Exception as error:  # The Hub client raises its own errors, httpx's and the system's.
+        raise EmphasisError(
+            f"Cannot find the backbone {name}: {brief(error)}. Check its name."
+        ) from error
+    family_of(config.model_type, name)
+    return config.hidden_size, config.num_hidden_layers

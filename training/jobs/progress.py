@@ -1,0 +1,53 @@
+"""How far a run has come, worked out from its events."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import mean
+
+from training.events import Event
+from training.recipe import Recipe
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One backbone and fold. A trial that was pruned before this fold counts as settled."""
+
+    settled: int
+    trials: int
+    best: float | None
+    active: bool
+
+
+def fold_grid(recipe: Recipe, events: Sequence[Event]) -> dict[str, list[Cell]]:
+    latest = events[-1] if events and events[-1].kind == "epoch" else None
+    grid = {}
+    for part in recipe.parts:
+        own = [event for event in events if event.backbone == part.label]
+        ended = {event.trial for event in own if event.kind == "trial"}
+        grid[part.label] = [
+            Cell(
+                settled=len(ended | {event.trial for event in done}),
+                trials=recipe.search.trials,
+                best=max((event.match for event in done if event.match is not None), default=None),
+                active=latest is not None and (latest.backbone, latest.fold) == (part.label, fold),
+            )
+            for fold in range(1, recipe.folds_trained + 1)
+            for done in [[event for event in own if event.kind == "fold" and event.fold == fold]]
+        ]
+    return grid
+
+
+def seconds_left(recipe: Recipe, events: Sequence[Event], estimate: float | None) -> float | None:
+    """At the pace of the folds so far, if nothing more is pruned; before any, the first estimate."""
+    folds = [event for event in events if event.kind == "fold" and event.seconds is not None]
+    if not folds:
+        return estimate
+    total = 0.0
+    for backbone, cells in fold_grid(recipe, events).items():
+        own = [event for event in folds if event.backbone == backbone]
+        refits = (
+            recipe.sets_kept - sum(e.fold is None for e in own) if recipe.serve == "refit" else 0
+        )
+        remaining = refits + sum(cell.trials - cell.settled for cell in cells)
+        total += remaining * mean(event.seconds or 0 for event in own or folds)
+    return total

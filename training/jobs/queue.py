@@ -1,0 +1,140 @@
+"""Start, stop, resume, pack and delete jobs. They run one at a time, in the order asked."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+import psutil
+
+from emphasis_core.errors import EmphasisError
+from emphasis_core.files import write_whole
+from emphasis_core.locations import runs_folder
+from training.data.download import corpus_folder
+from training.jobs.job import LOG_FILE, RECIPE_FILE, Job, Ticket, list_jobs
+from training.jobs.runner import queue_lock
+from training.recipe import Recipe
+
+MAX_QUEUED = 5
+
+
+def job_threads() -> int:
+    """All cores but one, which is left for the page."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, (cores or 1) - 1)
+
+
+def submit(
+    title: str, recipe: Recipe, data: Path, program: Sequence[str], estimate: float | None = None
+) -> Job:
+    """Queue a new job. `program` is the command line that starts `emphasis`."""
+    runs_folder().mkdir(parents=True, exist_ok=True)
+    with queue_lock(runs_folder()):
+        _check_room()
+        job = Job(_new_folder(title))
+        write_whole(job.folder / RECIPE_FILE, recipe.to_toml())
+        if data.parent != corpus_folder():  # An upload is a temporary file.
+            data = Path(shutil.copyfile(data, job.folder / "texts.txt"))
+        arguments = [
+            "train",
+            str(job.folder / RECIPE_FILE),
+            "--out",
+            str(job.folder),
+            "--corpus",
+            str(data),
+        ]
+        _launch(job, Ticket(program=list(program), arguments=arguments, estimate_seconds=estimate))
+    return job
+
+
+def resume(job: Job, program: Sequence[str]) -> None:
+    with queue_lock(runs_folder()):
+        ticket = job.ticket
+        if job.state not in ("stopped", "failed"):
+            raise EmphasisError(
+                f"{job.name} is {job.state}. Only a stopped or failed job can resume."
+            )
+        if ticket is None:
+            raise EmphasisError(
+                f"{job.name} was started in a terminal. Run the same command there again."
+            )
+        _check_room()
+        _launch(job, ticket.model_copy(update={"program": list(program)}))
+
+
+def stop(job: Job) -> None:
+    """Finished folds are kept; the one under way starts again on resuming."""
+    runner = job.process
+    with suppress(psutil.NoSuchProcess):
+        if runner:
+            runner.suspend()  # So that it neither starts its command nor reports it as failed.
+            processes = [*runner.children(recursive=True), runner]
+            for process in processes:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+            psutil.wait_procs(processes, timeout=3)
+
+
+def delete(job: Job) -> None:
+    stop(job)
+    shutil.rmtree(job.folder)
+
+
+def pack(job: Job, folder: Path) -> Path:
+    """A zip of the run's model folder. The training texts stay behind."""
+    if job.state != "finished":
+        raise EmphasisError(f"{job.name} has no model yet. Let it finish first.")
+    return Path(shutil.make_archive(str(folder / job.name), "zip", job.folder / "model"))
+
+
+def find_job(name: str | None) -> Job:
+    for job in list_jobs():
+        if job.name == name:
+            return job
+    raise EmphasisError("There is no such run. Choose one from the list.")
+
+
+def _check_room() -> None:
+    if sum(job.state in ("queued", "running") for job in list_jobs()) >= MAX_QUEUED:
+        raise EmphasisError(
+            f"The queue holds {MAX_QUEUED} jobs at most. Wait for one, or stop one."
+        )
+
+
+def _new_folder(title: str) -> Path:
+    slug = re.sub(r"[^a-z0-9]+", "-", title.lower())[:40].strip("-") or "run"
+    stem = f"{time.strftime('%Y%m%d-%H%M')}-{slug}"
+    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    folder = next(runs_folder() / name for name in names if not (runs_folder() / name).exists())
+    folder.mkdir()
+    return folder
+
+
+def _launch(job: Job, ticket: Ticket) -> None:
+    # On a Space the project is not installed, so the job is told where its packages lie.
+    paths = [str(Path(__file__).resolve().parents[2]), os.environ.get("PYTHONPATH")]
+    environment = {
+        **os.environ,
+        "PYTHONPATH": os.pathsep.join(filter(None, paths)),
+        "OMP_NUM_THREADS": str(job_threads()),
+        "TOKENIZERS_PARALLELISM": "false",
+        "HF_HUB_DISABLE_PROGRESS_BARS": "1",
+    }
+    with (job.folder / LOG_FILE).open("ab") as log:
+        runner = subprocess.Popen(
+            [sys.executable, "-m", "training.jobs.runner", str(job.folder)],
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            env=environment,
+            start_new_session=True,
+        )
+    job.save(ticket, queued_at=time.time(), pid=runner.pid, started=False, exit_code=None)
+    threading.Thread(target=runner.wait, daemon=True).start()  # Or it would linger as a zombie.

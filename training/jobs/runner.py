@@ -1,0 +1,36 @@
+"""The small process behind a job: wait for its turn, run its command, and record how that ended."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from filelock import FileLock
+
+from training.jobs.job import Job, list_jobs
+
+
+def run(job: Job) -> None:
+    with queue_lock(job.folder.parent):  # Held by whoever started us until our ticket is written.
+        ticket = job.ticket
+    if ticket is None:
+        return
+    while any(
+        other.process and (t := other.ticket) and t.queued_at < ticket.queued_at
+        for other in list_jobs()
+    ):
+        time.sleep(1)
+    if hasattr(os, "nice"):
+        os.nice(10)
+    job.save(ticket, started=True)
+    code = subprocess.run([*ticket.program, *ticket.arguments], check=False).returncode
+    job.save(ticket, started=True, exit_code=code)
+
+
+def queue_lock(runs: Path) -> FileLock:
+    return FileLock(runs / "queue.lock")
+
+
+if __name__ == "__main__":
+    run(Job(Path(sys.argv[1])))
