@@ -64,7 +64,7 @@ def _paragraphs(text: str) -> Iterator[list[Span]]:
     paragraph: list[Span] = []
     for word in find_words(text):
         gap = text[paragraph[-1].end : word.start] if paragraph else ""
-        if len(gap) > 1 and ("\u2029" in gap or len(LINE_BREAK.findall(gap)) > 1):
+        if "\u2029" in gap or (len(gap) > 1 and len(LINE_BREAK.findall(gap)) > 1):
             yield paragraph
             paragraph = []
         paragraph.append(word)

@@ -26,9 +26,7 @@ def build(shelf: Shelf, tab: gr.Tab, access: Access, password: gr.Textbox) -> gr
     markup(heading("Runs"))
     overview = markup(elem_id="runs")
     with gr.Column(visible=False) as panel:
-        watched = gr.Dropdown(
-            [], label="Run to watch", filterable=False, interactive=True, allow_custom_value=True
-        )
+        watched = gr.Dropdown([], label="Run to watch", interactive=True, allow_custom_value=True)
         status = markup(elem_id="job")
         with gr.Row():
             stop, resume, pack = (

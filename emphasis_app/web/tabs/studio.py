@@ -36,7 +36,10 @@ def build(shelf: Shelf, page: gr.Blocks, tab: gr.Tab) -> gr.Textbox:
             with gr.Row(elem_id="examples"):
                 for example in examples:
                     button = gr.Button(
-                        " ".join(example.split()[:3]) + "…", size="sm", min_width=0, scale=0
+                        " ".join(example.split()[:2]).rstrip(",") + "…",
+                        size="sm",
+                        min_width=0,
+                        scale=0,
                     )
                     button.click(lambda chosen=example: chosen, None, text, **LIVE)
             with gr.Column(elem_classes="card"):
@@ -52,6 +55,7 @@ def build(shelf: Shelf, page: gr.Blocks, tab: gr.Tab) -> gr.Textbox:
                     info="At 0, the scores decide",
                     elem_id="amount",
                     scale=2,
+                    min_width=240,
                 )
                 model = model_picker(shelf, page, tab)
             asking = markup(elem_classes="collapsing")

@@ -1,0 +1,68 @@
+import json
+
+import numpy as np
+import pytest
+
+from emphasis_core.models.catalog import list_models
+from tests.support.making import missing
+from training.data.corpus import read_corpus
+from training.data.typed import FORMS
+from training.metric import Matches
+from training.results.report import read_report
+
+
+@pytest.fixture
+def evaluate(cli, corpus):
+    return lambda *arguments: json.loads(cli("evaluate", corpus / "dev.txt", "--json", *arguments))
+
+
+def test_data_checks_a_folder_that_has_the_corpus(cli, corpus, monkeypatch):
+    monkeypatch.setenv("EMPHASIS_CORPUS", str(corpus))
+    assert cli("data").strip() == str(corpus)
+
+
+def test_the_metric_agrees_with_the_organisers_scorer(evaluate, corpus):
+    if not (predictions := corpus / "iitk-xlnet-dev-predictions.txt").exists():
+        missing("the IITK team's released predictions beside the corpus")
+    expected = {
+        "match_1": 73.469,
+        "match_2": 79.576,
+        "match_3": 84.754,
+        "match_4": 86.667,
+        "mean": 81.116,
+    }
+    assert evaluate("--predictions", predictions) == pytest.approx(expected, abs=5e-4)
+
+
+def test_fast_scores_what_its_report_says_also_through_a_prediction_file(
+    cli, evaluate, corpus, tmp_path
+):
+    shipped, original = (
+        result.dev["mean"].value for result in read_report(list_models()[0].folder).results
+    )
+    cli("predict", corpus / "dev.txt", "--model", "fast", "--output", tmp_path / "dev.txt")
+    assert evaluate("--predictions", tmp_path / "dev.txt") == evaluate("--model", "fast")
+    assert evaluate("--model", "fast")["mean"] == pytest.approx(
+        shipped, abs=0.2
+    )  # Processors round differently.
+    assert shipped >= 77.5
+    assert abs(shipped - original) <= 0.3
+
+
+def test_typed_text_scores_like_treebank_text_in_any_letter_case(evaluate):
+    scores = {form: evaluate("--model", "fast", "--form", form)["mean"] for form in FORMS}
+    assert scores["typed"] == pytest.approx(evaluate("--model", "fast")["mean"], abs=1.0)
+    assert scores == pytest.approx(dict.fromkeys(FORMS, scores["typed"]), abs=1.5)
+
+
+def test_the_unlabelled_test_file_can_be_predicted(cli, corpus, tmp_path):
+    cli("predict", corpus / "test.txt", "--output", tmp_path / "test.txt")
+    assert len(read_corpus(tmp_path / "test.txt", labelled=False)) == 743
+
+
+def test_shipped_dev_scores_follow_from_the_predictions_in_their_reports(corpus):
+    gold = [example.shares for example in read_corpus(corpus / "dev.txt")]
+    for entry, floor in zip(list_models(), (77.5, 80.0, 78.0), strict=False):
+        predicted = list(map(np.array, read_report(entry.folder).dev_predictions))
+        assert Matches.of(gold, predicted).mean == pytest.approx(entry.config.dev_score, abs=0.1)
+        assert entry.config.dev_score >= floor

@@ -1,0 +1,75 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.making import EMPHASIS, free_port, missing
+from tests.support.servers import serving
+
+_QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="package")
+def app_home(tmp_path_factory, fused_run, two_stage_run):
+    """Two finished runs on tiny backbones, which the page lists as runs/fused and runs/ranker."""
+    home = tmp_path_factory.mktemp("app")
+    for name, run in (("fused", fused_run), ("ranker", two_stage_run)):
+        shutil.copytree(run.model_folder, home / "runs" / name / "model")
+    return home
+
+
+@pytest.fixture(scope="package")
+def app(app_home):
+    port = free_port()
+    environment = os.environ | {
+        "EMPHASIS_HOME": str(app_home),
+        "GRADIO_TEMP_DIR": str(app_home / "gradio"),
+    }
+    with serving([*EMPHASIS, "serve", "--port", str(port)], port, environment) as address:
+        yield address
+
+
+@pytest.fixture(scope="package")
+def browser():
+    names = (os.environ.get("EMPHASIS_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    program = next(filter(None, map(shutil.which, names)), None) or missing("Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=_QUIET)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens the page as a new visitor. Any request beyond the app is stopped, and fails the test."""
+    outside, errors, pages = [], [], []
+
+    def open_page(address, **options):
+        page = browser.new_page(viewport={"width": 1300, "height": 1000}, **options)
+        pages.append(page)
+        page.set_default_timeout(60_000)
+        page.route(
+            lambda url: not url.startswith(address),
+            lambda route: (outside.append(route.request.url), route.abort()),
+        )
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.goto(address)
+        page.wait_for_selector("#poster img")
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert outside == []
+    assert errors == []
+
+
+@pytest.fixture
+def page(visit, app):
+    return visit(app)

@@ -1,0 +1,145 @@
+import base64
+import json
+
+import pytest
+from gradio_client import Client
+from gradio_client.exceptions import AppError
+from playwright.sync_api import expect
+
+from emphasis_core import export, make_poster
+from tests.support.making import CASES
+from tests.support.pages import expected_scores, heatmap_scores, press, wait_for_heatmap, write
+
+
+def word(page, text):
+    return page.locator("#heatmap .word", has_text=text)
+
+
+def markdown(page):
+    return page.locator("#export-markdown textarea")
+
+
+def test_typing_lights_up_the_words_and_the_last_keystroke_wins(page, fast):
+    text = "Don’t quit your daydream before the coffee is ready"
+    page.get_by_label("Your text").fill("")
+    page.get_by_label("Your text").press_sequentially(text, delay=5)
+    wait_for_heatmap(page, text)
+    assert heatmap_scores(page) == expected_scores(fast(text))
+    for rank, best in enumerate(fast(text).top(3), start=1):
+        expect(page.locator(f'#heatmap [data-rank="{rank}"]')).to_have_text(best.text)
+    expect(markdown(page)).to_have_value(export(fast(text), "markdown"))
+    word(page, "daydream").focus()
+    page.keyboard.press("ArrowRight")
+    tooltip = word(page, "before").evaluate("word => getComputedStyle(word, '::after').content")
+    assert tooltip == f'"{fast(text).words[4].score:.1%}"'
+
+
+def test_every_typed_case_is_shown_as_typed(page, fast):
+    texts = [
+        json.loads(line)["text"]
+        for line in (CASES / "typed-text.jsonl").read_text("utf-8").splitlines()
+    ]
+    for case in [*texts, "<img src=x onerror=alert(1)> `${alert(1)}` @children \\u0041 $& \"'"]:
+        text = case.replace("\r\n", "\n")  # As every browser's text box does.
+        if not text.strip():
+            page.get_by_label("Your text").fill(text)
+            expect(page.locator("#heatmap")).to_contain_text("its words will light up")
+            continue
+        write(page, text)
+        assert page.locator("#heatmap .heatmap").inner_text() == text
+        assert heatmap_scores(page) == expected_scores(fast(text))
+        assert page.locator("#heatmap .notice").all_inner_texts() == list(fast(text).notices)
+        expect(page.locator("#export-html textarea")).to_have_value(export(fast(text), "html"))
+
+
+def test_a_text_over_the_limit_is_refused_and_kept(page):
+    page.get_by_label("Your text").fill("a " * 10_001)
+    expect(page.locator("#heatmap")).to_contain_text("the limit is 20,000")
+    expect(page.get_by_label("Your text")).to_have_value("a " * 10_001)
+
+
+def test_a_pin_changes_the_poster_and_the_markdown_and_survives_edits(page, fast):
+    write(page, "The habit of wonder")
+    page.locator("#amount input[type=number]").fill("1")
+    best = fast("The habit of wonder", top=1)
+    expect(markdown(page)).to_have_value(export(best, "markdown"))
+    before = page.locator("#poster img").get_attribute("src")
+    word(page, "The").click()
+    pinned = best.with_selection([best.words[0], *best.selection])
+    expect(markdown(page)).to_have_value(export(pinned, "markdown"))
+    shown = page.locator("#poster img").get_attribute("src")
+    assert shown != before
+    assert base64.b64decode(shown.partition(",")[2]).decode() == make_poster(pinned).svg
+    for name, content in (
+        ("PNG", make_poster(pinned).png()),
+        ("SVG", make_poster(pinned).svg.encode()),
+    ):
+        with page.expect_download() as download:
+            press(page, f"Download {name}")
+        assert download.value.path().read_bytes() == content
+    write(page, "Now. The habit of wonder grows")
+    expect(page.locator("#heatmap [data-pinned]")).to_have_text("The")
+    word(page, "of").press("Enter")
+    expect(page.locator("#heatmap [data-pinned]")).to_have_text(["The", "of"])
+    expect(word(page, "of")).to_be_focused()
+    press(page, "Clear pins")
+    expect(page.locator("#heatmap [data-pinned]")).to_have_count(0)
+
+
+def test_an_export_can_be_copied(visit, app, fast):
+    page = visit(app, permissions=["clipboard-read", "clipboard-write"])
+    write(page, "Tea & toast")
+    expect(markdown(page)).to_have_value(export(fast("Tea & toast"), "markdown"))
+    page.get_by_role("tab", name="SSML", exact=True).click()
+    page.locator("#export-ssml").get_by_role("button", name="Copy").click()
+    assert page.evaluate("navigator.clipboard.readText()") == export(fast("Tea & toast"), "ssml")
+
+
+def test_no_visitor_sees_anothers_text_or_pins(visit, app):
+    first = visit(app)
+    write(first, "The secret launch")
+    word(first, "The").click()
+    expect(first.locator("[data-pinned]")).to_have_count(1)
+    second = visit(app)
+    assert "secret launch" not in second.content()
+    assert second.locator("[data-pinned]").count() == 0
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_every_heat_level_has_enough_contrast(visit, app, scheme):
+    page = visit(app, color_scheme=scheme)
+    colours = page.locator("#heatmap .word").first.evaluate(
+        """word => [0, 1, 2, 3, 4].map(level => {
+            word.className = `word heat-${level}`;
+            const ground = level ? word : word.closest(".card");
+            return [getComputedStyle(word).color, getComputedStyle(ground).backgroundColor]
+                .map(colour => colour.match(/\\d+/g).slice(0, 3).map(Number));
+        })"""
+    )
+
+    def luminance(colour):
+        linear = (c / 3294.6 if c <= 10 else ((c / 255 + 0.055) / 1.055) ** 2.4 for c in colour)
+        return sum(weight * c for weight, c in zip((0.2126, 0.7152, 0.0722), linear, strict=True))
+
+    for pair in colours:
+        darker, lighter = sorted(map(luminance, pair))
+        assert (lighter + 0.05) / (darker + 0.05) >= 4.5
+
+
+def test_the_endpoint_gives_what_the_command_gives_for_listed_models_only(app, cli, app_home):
+    client = Client(app, verbose=False)
+    assert list(client.view_api(return_format="dict")["named_endpoints"]) == ["/suggest"]
+    assert client.predict("Choose joy!", api_name="/suggest") == json.loads(
+        cli("suggest", "Choose joy!", "--format", "json")
+    )
+    assert (
+        client.predict("Go far", model="runs/ranker", top=1, api_name="/suggest")["model"]
+        == "runs/ranker"
+    )
+    for text, model, message in (
+        ("a" * 20_001, "fast", "20,000"),
+        ("Go", str(app_home / "runs" / "ranker"), "not listed"),
+        ("Go", "someone/model", "not listed"),
+    ):
+        with pytest.raises(AppError, match=message):
+            client.predict(text, model=model, api_name="/suggest")

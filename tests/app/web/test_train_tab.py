@@ -1,0 +1,145 @@
+import os
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from emphasis_app.web.access import Access
+from emphasis_app.web.job_form import JobForm
+from emphasis_core import EmphasisError, Emphasizer
+from tests.support.making import EMPHASIS, free_port, recipe, wait_for
+from tests.support.pages import choose, expected_scores, heatmap_scores, open_tab, press, write
+from tests.support.servers import call, serving
+from training.data.sources import SAMPLE
+from training.jobs import queue
+from training.jobs.job import list_jobs
+from training.recipe import load_recipe, preset_names
+
+
+@pytest.fixture
+def own_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("EMPHASIS_HOME", str(tmp_path))
+    yield tmp_path
+    for job in list_jobs():
+        queue.stop(job)
+
+
+def start_job_on(page, backbone):
+    open_tab(page, "Train")
+    expect(page.get_by_label("Epochs")).to_have_value("6")
+    page.get_by_title("Clear").first.click()
+    page.get_by_label("Backbones", exact=True).fill(str(backbone))
+    page.get_by_label("Backbones", exact=True).press("Enter")
+    page.keyboard.press("Escape")
+    page.get_by_label("Trials", exact=True).fill("2")
+    page.get_by_label("My own file").check()
+    page.locator("#train-file input[type=file]").set_input_files(SAMPLE)
+    expect(page.locator("#train-file")).to_contain_text("sample")
+    press(page, "Check the data and time the job")
+    expect(page.locator("#job-summary")).to_contain_text("each text marked 1 to 2 time(s)")
+    expect(page.locator("#job-summary .estimate")).to_contain_text("About")
+    press(page, "Start training")
+    expect(page.locator("#job")).to_contain_text("emphasis train")
+
+
+def test_a_job_outlives_a_reload_and_a_restart_and_its_model_is_used(visit, own_home, tiny):
+    port = free_port()
+    command = [*EMPHASIS, "serve", "--port", str(port)]
+    with serving(command, port) as app:
+        page = visit(app)
+        start_job_on(page, tiny("bert"))
+        press(page, "Stop")
+        expect(page.locator("#job .state")).to_contain_text("Stopped")
+        press(page, "Resume")
+        expect(page.locator("#job .state")).to_contain_text("Running")
+        page.close()
+    (job,) = list_jobs()
+    assert job.state == "running"
+    with serving(command, port) as app:
+        page = visit(app)
+        page.reload()
+        open_tab(page, "Train")
+        expect(page.locator("#job .state")).to_contain_text("Finished", timeout=180_000)
+        expect(page.locator("#job .fold.done")).to_have_count(3)
+        expect(page.locator("#trials tbody tr")).to_have_count(2)
+        expect(page.locator("#curves .scatterlayer .trace")).to_have_count(2 * 5)
+        press(page, "Download zip")
+        with page.expect_download() as download:
+            page.locator("#run-zip a[download]").click()
+        assert "config.json" in zipfile.ZipFile(download.value.path()).namelist()
+        open_tab(page, "Studio")
+        choose(page, "Model", f"runs/{job.name}")
+        write(page, "Stay wildly curious")
+        expected = expected_scores(Emphasizer.load(job.folder)("Stay wildly curious"))
+        wait_for(lambda: heatmap_scores(page) == expected, 60)
+        open_tab(page, "Train")
+        page.on("dialog", lambda dialog: dialog.accept())
+        press(page, "Delete")
+        expect(page.locator("#runs")).to_contain_text("No runs yet")
+        assert not job.folder.exists()
+
+
+def test_with_a_password_every_handler_asks_for_it(own_home, tiny):
+    job, port = queue.submit("kept", recipe(tiny("bert")), SAMPLE, ["false"]), free_port()
+    form = ["quick", [str(tiny("bert"))], "frozen", 2, 1, 1, "sample", None]
+    calls = {
+        "start_job": [None, *form],
+        "fetch_corpus": [],
+        **{name: [job.name] for name in ("stop_job", "resume_job", "pack_run", "delete_run")},
+    }
+    with serving(
+        [*EMPHASIS, "serve", "--port", str(port)],
+        port,
+        os.environ | {"EMPHASIS_PASSWORD": "sésame"},
+    ) as app:
+        for name, arguments in calls.items():
+            assert "Only the owner" in call(app, name, "guess", *arguments)["output"]["error"]
+        assert "Only the owner" in call(app, "check_job", "", *form)["output"]["data"][0]
+        assert list_jobs() == [job]
+        assert "no such run" in call(app, "delete_run", "sésame", "..")["output"]["error"]
+        assert call(app, "start_job", "sésame", None, *form)["success"]
+        assert len(list_jobs()) == 2
+
+
+@pytest.mark.parametrize(
+    ("host", "public"),
+    [
+        ("127.0.0.1", False),
+        ("localhost", False),
+        ("::1", False),
+        ("0.0.0.0", True),
+        ("::", True),
+        ("studio.example", True),
+    ],
+)
+def test_any_address_but_loopback_is_public(host, public):
+    assert Access.for_host(host).public == public
+
+
+@pytest.mark.parametrize("given", ["", None, "anything"])
+def test_a_public_server_with_no_password_lets_nobody_train(given):
+    with pytest.raises(EmphasisError, match="Training is off"):
+        Access(public=True).require_owner(given)
+
+
+@pytest.mark.parametrize("name", preset_names())
+def test_an_untouched_form_is_its_preset(name):
+    preset = load_recipe(name)
+    tuning, epochs = (
+        ("frozen", preset.two_stage.second_epochs)
+        if preset.two_stage
+        else (preset.members[0].tuning, preset.members[0].epochs)
+    )
+    backbones = [part.backbone for part in preset.parts]
+    assert (
+        JobForm(
+            name, backbones, tuning, preset.folds, preset.search.trials, epochs, "sample", None
+        ).recipe()
+        == preset
+    )
+
+
+def test_an_upload_over_the_limit_is_refused(tmp_path):
+    (tmp_path / "big.txt").write_bytes(bytes(5_000_001))
+    with pytest.raises(EmphasisError, match="limit of 5 MB"):
+        JobForm("quick", [], "frozen", 2, 1, 1, "upload", str(tmp_path / "big.txt")).data_file()

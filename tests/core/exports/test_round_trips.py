@@ -1,0 +1,66 @@
+import json
+import re
+
+import pytest
+from hypothesis import given, settings
+
+from emphasis_core import EmphasisError, export
+from emphasis_core.exports.runs import holdable
+from tests.support.making import document
+from tests.support.parsers import READERS
+from tests.support.strategies import any_text, documents, holdable_text
+
+
+@pytest.mark.parametrize("format", READERS)
+@settings(max_examples=500)
+@given(marked=documents(holdable_text))
+def test_a_real_parser_reads_back_the_text_and_exactly_the_selection(format, marked):
+    text, bold = READERS[format](export(marked, format))
+    assert text == marked.text
+    assert "".join(bold.split()) == "".join("".join(word.text for word in marked.selection).split())
+
+
+@pytest.mark.parametrize("format", READERS)
+@given(marked=documents(any_text))
+def test_only_characters_that_markup_cannot_hold_are_replaced(format, marked):
+    assert READERS[format](export(marked, format))[0] == holdable(marked.text)
+
+
+def test_what_markup_cannot_hold():
+    assert holdable("a\0\x1b\ud800\uffff\x0b\t\r\né") == "a\ufffd\ufffd\ufffd\ufffd \t\r\né"
+
+
+@given(documents(any_text))
+def test_json_is_one_line_of_utf8_and_holds_any_text(marked):
+    (line,) = export(marked, "json").encode().decode().splitlines()
+    record = json.loads(line)
+    assert list(record) == ["text", "model", "words"]
+    assert record["text"].encode("utf-16", "surrogatepass") == marked.text.encode(
+        "utf-16", "surrogatepass"
+    )
+    assert [word["selected"] for word in record["words"]] == [
+        word.selected for word in marked.words
+    ]
+
+
+@given(documents(any_text))
+def test_a_terminal_gets_only_our_own_escape_codes(marked):
+    assert re.sub(r"\x1b\[[\d;]*m", "", export(marked, "ansi")) == holdable(marked.text)
+
+
+@pytest.mark.parametrize(
+    ("text", "selected", "expected"),
+    [
+        ("Dream big, start small.", {"Dream", "big", "start"}, "**Dream big**, **start** small."),
+        ("Tea & toast", {"Tea"}, "**Tea** & toast"),
+        ("Wake\nWork\n\nWin", {"Wake", "Work"}, "**Wake**\\\n**Work**\n\nWin"),
+        ("Save 50%today", {"50%"}, "Save **50%**&#116;oday"),
+    ],
+)
+def test_markdown_is_as_plain_as_it_can_be(text, selected, expected):
+    assert export(document(text, selected), "markdown") == expected
+
+
+def test_an_unknown_format_lists_the_known():
+    with pytest.raises(EmphasisError, match="markdown"):
+        export(document("Go"), "pdf")

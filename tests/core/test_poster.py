@@ -1,0 +1,105 @@
+import io
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+from emphasis_core import EmphasisError, make_poster
+from emphasis_core.exports.runs import holdable
+from emphasis_core.locations import ASSETS
+from emphasis_core.poster.boxes import make_boxes
+from emphasis_core.poster.breaking import break_lines
+from emphasis_core.poster.drawing import MARGIN
+from emphasis_core.poster.looks import LOOKS, SHAPES
+from emphasis_core.poster.typesetting import typeset
+from tests.support.making import document
+from tests.support.strategies import any_text, documents
+
+
+def pixels(poster):
+    return np.asarray(Image.open(io.BytesIO(poster.png())).convert("RGB"), dtype=int)
+
+
+def lines(text, selected=()):
+    broken = break_lines(make_boxes(document(text, selected), LOOKS["swiss"]), 840, 800, 190)
+    return [" ".join(box.text for box in line.boxes) for line in broken]
+
+
+def assert_fits(marked, look, shape):
+    drawn, blank = (pixels(make_poster(d, look=look, shape=shape)) for d in (marked, document("")))
+    rows, columns = np.nonzero(np.abs(drawn - blank).max(axis=2) > 8)
+    width, height = SHAPES[shape]
+    slack = MARGIN - (45 if LOOKS[look].highlighter else 2)
+    assert drawn.shape[:2] == (height, width)
+    assert slack <= columns.min() <= columns.max() <= width - slack
+    assert slack <= rows.min() <= rows.max() <= height - slack
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("look", LOOKS)
+def test_every_look_fits_in_every_shape(look, shape):
+    assert_fits(
+        document("Quiet journeys, extraordinarily far away", {"journeys", "far"}), look, shape
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["I", "W" * 400, "word " * 600, "a\n" * 80, "Z" + "\u0301" * 60, "a" + " " * 300 + "b"],
+    ids=len,
+)
+def test_awkward_texts_fit(text):
+    assert_fits(document(text, {0}), "editorial", "square")
+
+
+@settings(max_examples=60)
+@given(documents(any_text), st.sampled_from(list(LOOKS)))
+def test_any_poster_is_xml_that_holds_its_text(marked, look):
+    assert "".join(
+        ElementTree.fromstring(make_poster(marked, look=look).svg).itertext()
+    ) == holdable(marked.text)
+
+
+def test_the_users_own_lines_are_kept():
+    assert lines("Slow\ndown and watch\r\n\r\nthe sea") == ["Slow", "down and watch", "", "the sea"]
+
+
+def test_lines_break_after_punctuation_and_keep_phrases_together():
+    assert "New York" in lines("Spend a summer in New York with us", {"New", "York"})
+    assert lines("Fresh bread, strong coffee, no hurry.") == [
+        "Fresh bread,",
+        "strong coffee,",
+        "no hurry.",
+    ]
+
+
+def test_typed_spaces_keep_their_width():
+    ((_, one),), ((_, three),) = (
+        make_boxes(document(t), LOOKS["swiss"]) for t in ("Slow down", "Slow   down")
+    )
+    assert three.space == pytest.approx(3 * one.space)
+
+
+@pytest.mark.parametrize("look", LOOKS.values(), ids=LOOKS)
+def test_emphasis_differs_in_size_weight_and_colour_and_fonts_carry_licences(look):
+    assert look.strong.size > look.plain.size
+    assert look.strong.font != look.plain.font
+    assert look.strong.colour != look.plain.colour
+    for style in (look.plain, look.strong):
+        assert "Open Font License" in (
+            ASSETS / "fonts" / f"{style.font.split('_')[0]}-OFL.txt"
+        ).read_text("utf-8")
+
+
+def test_a_character_that_the_fonts_lack_is_named():
+    assert "千 里" in make_poster(document("Go 千里")).notices[0]
+    assert make_poster(document("Café Ω ж 👩‍🚀 ❤️\tgo")).notices == ()
+    assert len(typeset("👩‍🚀", LOOKS["swiss"].plain).glyphs) == 1
+
+
+def test_an_unknown_look_lists_the_known():
+    with pytest.raises(EmphasisError, match="editorial"):
+        make_poster(document("Go"), look="neon")

@@ -1,0 +1,37 @@
+"""Things that a visitor does on the page."""
+
+
+def open_tab(page, name):
+    page.get_by_role("tab", name=name, exact=True).click()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def choose(page, label, option):
+    """Lists are read anew when a tab opens, so the option may take a moment to appear."""
+    page.get_by_label(label, exact=True).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def write(page, text):
+    """Replace the Studio's text, and wait until the heatmap shows exactly that."""
+    page.get_by_label("Your text").fill(text)
+    wait_for_heatmap(page, text)
+
+
+def wait_for_heatmap(page, text):
+    page.wait_for_function(
+        "text => document.querySelector('#heatmap .heatmap')?.textContent === text", arg=text
+    )
+
+
+def heatmap_scores(page):
+    return page.locator("#heatmap .word").evaluate_all(
+        "words => words.map(w => [w.textContent, w.dataset.score])"
+    )
+
+
+def expected_scores(document):
+    return [[word.text, f"{word.score:.1%}"] for word in document.words]

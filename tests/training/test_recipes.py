@@ -1,0 +1,54 @@
+import pytest
+
+from emphasis_core import EmphasisError
+from emphasis_core.locations import ASSETS
+from training.recipe import load_recipe, parse_recipe, preset_names
+from training.results.report import read_report
+
+
+@pytest.mark.parametrize("name", preset_names())
+def test_a_preset_survives_being_saved(tmp_path, name):
+    (tmp_path / "saved.toml").write_text(load_recipe(name).to_toml(), encoding="utf-8-sig")
+    assert load_recipe(tmp_path / "saved.toml") == load_recipe(name)
+
+
+def test_the_paper_preset_is_the_papers():
+    recipe = load_recipe("paper")
+    assert [member.label for member in recipe.members] == [
+        "bert-large-cased-whole-word-masking", "gpt2-medium", "roberta-large", "xlm-roberta-large",
+        "xlnet-large-cased", "xlm-mlm-en-2048", "t5-large",
+    ]  # fmt: skip
+    assert (recipe.folds, recipe.search.trials, recipe.search.keep) == (5, 40, 3)
+    for m in recipe.members:
+        assert (m.tuning, m.epochs, m.batch_size, m.clip, m.ranking_weight) == ("full", 30, 6, 5, 0)
+        assert (m.head.tag_size, m.head.character_size, m.head.hidden_size, m.head.bilstm) == (
+            50,
+            50,
+            200,
+            False,
+        )
+
+
+@pytest.mark.parametrize(
+    ("model", "preset"), [("fast", "fast"), ("distfuse", "shipped"), ("two-stage", "two-stage")]
+)
+def test_each_shipped_model_was_made_by_its_preset(model, preset):
+    assert parse_recipe(read_report(ASSETS / "models" / model).recipe, model) == load_recipe(preset)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("folds = ", "not valid TOML"),
+        ("folds = 3", "either"),
+        ('[[members]]\nbackbone = "a"\nepoch = 3', "members.0.epoch"),
+        ('folds = 1\n[[members]]\nbackbone = "a"', "folds"),
+        ('[[members]]\nbackbone = "x/a"\n[[members]]\nbackbone = "y/a"', "same name"),
+        ('export = "onnx"\n[[members]]\nbackbone = "a"', "refit"),
+        ('[search.ranges]\nhead_lr = [0, 0.1]\n[[members]]\nbackbone = "a"', "above 0"),
+    ],
+)
+def test_a_bad_recipe_names_the_setting(tmp_path, content, message):
+    (tmp_path / "bad.toml").write_text(content)
+    with pytest.raises(EmphasisError, match=message):
+        load_recipe(tmp_path / "bad.toml")
