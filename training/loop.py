@@ -52,7 +52,7 @@ def train_epochs(
     plan: Plan,
     device: torch.device,
 ) -> Iterator[float]:
-    """`loss_of` takes a batch of texts. `lengths` holds the texts to learn from, with their lengths."""
+    """`loss_of` takes a batch of texts. `lengths` maps each text to learn from to its length."""
     parameters = [p for group in optimizer.param_groups for p in group["params"]]
     peaks = [group["lr"] for group in optimizer.param_groups]
     dtype = mixed_precision(device)

@@ -60,7 +60,7 @@ class Matches:
         return self._weighted(draws)
 
     def _weighted(self, weights: np.ndarray) -> np.ndarray:
-        """[samples, texts] to [samples, 5]. A depth at which no text counts is left out of the mean."""
+        """[samples, texts] to [samples, 5]. The mean leaves out a depth that no text reaches."""
         counts = weights @ ~np.isnan(self.by_text)
         depths = 100 * (weights @ np.nan_to_num(self.by_text)) / np.maximum(counts, 1)
         return np.column_stack(

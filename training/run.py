@@ -96,7 +96,8 @@ class Run:
             )
         except (ValueError, KeyError, TypeError) as error:
             raise EmphasisError(
-                f"{self.folder / RUN_FILE} is damaged: {brief(error)}. Restore it, or train into a new folder."
+                f"{self.folder / RUN_FILE} is damaged: {brief(error)}. "
+                "Restore it, or train into a new folder."
             ) from error
         if newer:
             raise EmphasisError(f"{self.folder} is from a newer release. Upgrade emphasis-studio.")
@@ -106,6 +107,7 @@ class Run:
         )
         if not same_recipe or data != fingerprint(self.data.train):
             raise EmphasisError(
-                f"{self.folder} holds a run with {'other data' if same_recipe else 'another recipe'}, "
+                f"{self.folder} holds a run with "
+                f"{'other data' if same_recipe else 'another recipe'}, "
                 "and its folds cannot be mixed with these. Train into a new folder."
             )

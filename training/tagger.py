@@ -7,6 +7,7 @@ from pathlib import Path
 
 import spacy
 from spacy.training import Example as SpacyExample
+from thinc.util import fix_random_seed
 
 from emphasis_core.models.tagger import TAGS, Tagger
 from training.data.corpus import read_corpus
@@ -15,7 +16,7 @@ from training.data.example import Example
 
 
 def train_tagger(examples: Sequence[Example], epochs: int = 8) -> Tagger:
-    spacy.util.fix_random_seed(0)
+    fix_random_seed(0)
     tagger = Tagger.untrained()
     lessons = [
         SpacyExample.from_dict(tagger.doc(example.passage), {"tags": list(example.tags)})

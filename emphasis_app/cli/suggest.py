@@ -61,6 +61,7 @@ def _read_standard_input() -> str:
     data = sys.stdin.buffer.read(_MOST_BYTES + 1)
     if len(data) > _MOST_BYTES:
         raise EmphasisError(
-            f"The input is over the limit of {MAX_CHARACTERS:,} characters. Use `emphasis batch` for files."
+            f"The input is over the limit of {MAX_CHARACTERS:,} characters. "
+            "Use `emphasis batch` for files."
         )
     return decode(data, "The input").removesuffix("\n").removesuffix("\r")

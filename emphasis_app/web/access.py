@@ -10,6 +10,9 @@ from dataclasses import dataclass
 from emphasis_core import EmphasisError
 
 PASSWORD_VARIABLE = "EMPHASIS_PASSWORD"
+TRAINING_IS_OFF = (
+    f"Training is off on this server. Its owner can turn it on by setting {PASSWORD_VARIABLE}."
+)
 
 _one_guess_at_a_time = threading.Lock()
 
@@ -30,9 +33,7 @@ class Access:
         if not self.public:
             return
         if not self.password:
-            raise EmphasisError(
-                f"Training is off on this server. Its owner can turn it on by setting {PASSWORD_VARIABLE}."
-            )
+            raise EmphasisError(TRAINING_IS_OFF)
         with _one_guess_at_a_time:
             expected, got = (
                 str(text).encode(errors="surrogatepass") for text in (self.password, given or "")

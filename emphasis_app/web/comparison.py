@@ -48,7 +48,8 @@ def compare(
     def scored(shares: Scores) -> Document:
         return build_document(text, [stretch], [shares], ensemble.name)
 
-    batch, by_member = SharedBatch([stretch.passage]), {}
+    batch = SharedBatch([stretch.passage])
+    by_member: dict[str, Scores] = {}
     for backbone, entries in members_by_backbone(ensemble).items():
         if backbone not in backbones:
             continue

@@ -27,7 +27,8 @@ def download(backbones: Sequence[Checkpoint]) -> Iterator[str]:
     for backbone in backbones:
         try:
             for done in _fetch_counting_bytes(backbone):
-                label = f"Downloading {backbone.short_name}: {done / 1e6:,.0f} of {backbone.download_bytes / 1e6:,.0f} MB"
+                amount = f"{done / 1e6:,.0f} of {backbone.download_bytes / 1e6:,.0f} MB"
+                label = f"Downloading {backbone.short_name}: {amount}"
                 yield failures + progress_bar(label, done, backbone.download_bytes)
         except EmphasisError as error:
             failures += notice(str(error), problem=True)

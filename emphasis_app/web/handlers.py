@@ -28,6 +28,7 @@ PRIVATE: _EventOptions = {"api_visibility": "private"}
 QUIET: _EventOptions = {**PRIVATE, "show_progress": "hidden"}
 # A direct request saves the queue's polling, and `always_last` lets the last keystroke win.
 LIVE: _EventOptions = {**QUIET, "queue": False, "trigger_mode": "always_last"}
+EVERY: _EventOptions = {**LIVE, "trigger_mode": "multiple"}
 
 
 def static(name: str) -> str:

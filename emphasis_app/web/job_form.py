@@ -31,7 +31,7 @@ class JobForm:
         if not 1 <= len(names) <= (1 if base.two_stage else MAX_BACKBONES):
             most = "one backbone" if base.two_stage else f"1 to {MAX_BACKBONES} backbones"
             raise EmphasisError(f"This preset takes {most}. Change the list.")
-        fields = base.model_dump(mode="json") | {"folds": self.folds}
+        fields: dict[str, Any] = base.model_dump(mode="json") | {"folds": self.folds}
         known = {part.backbone: part.model_dump(mode="json") for part in base.parts}
         template = next(iter(known.values())) | {"revision": None}
         parts: list[dict[str, Any]] = [

@@ -3,6 +3,7 @@
 from typing import Any
 
 import gradio as gr
+from gradio.events import api
 
 from emphasis_app.web.access import Access
 from emphasis_app.web.handlers import markup
@@ -50,6 +51,6 @@ def build_page(access: Access) -> gr.Blocks:
                 models.build(shelf, page, tab)
             with gr.Tab("Train") as tab:
                 train.build(shelf, tab, access)
-        gr.api(suggest, api_name="suggest", concurrency_limit=4)
+        api(suggest, api_name="suggest", concurrency_limit=4)
     page.queue(max_size=MAX_WAITING_REQUESTS, api_open=False)
     return page

@@ -45,7 +45,8 @@ class Shelf:
             if entry.folder not in self._models:
                 if missing := missing_backbones(entry):
                     raise EmphasisError(
-                        f"{entry.name} needs {describe_download(missing)}. Download it from the Studio tab."
+                        f"{entry.name} needs {describe_download(missing)}. "
+                        "Download it from the Studio tab."
                     )
                 self._models[entry.folder] = open_model(entry.folder)
             return self._models[entry.folder]

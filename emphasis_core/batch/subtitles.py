@@ -96,7 +96,8 @@ class Subtitles:
             raw = "\n".join(lines[body.start : body.stop])
             if len(raw) > MAX_CHARACTERS:
                 raise EmphasisError(
-                    f"{name}, line {index + 1}: the cue is over {MAX_CHARACTERS:,} characters. Split it."
+                    f"{name}, line {index + 1}: the cue is over {MAX_CHARACTERS:,} characters. "
+                    "Split it."
                 )
             yield Cue(start, end, body, CueText.parse(raw, self._format))
 

@@ -23,6 +23,7 @@ _TEXT_NAMES = frozenset(
     }
 )
 _NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d\s.,:/%-]*")
+_MOST_WIDE_TITLES = 5
 HEADER_SEARCH_ROWS = 40
 
 
@@ -87,22 +88,24 @@ def choose_column(
 
 
 def header_position(rows: Sequence[Row], column: str | None) -> int:
-    """The first row as wide as the table, unless a row that names the text column follows titles."""
+    """The first row as wide as the table, unless a later one plainly names the text column."""
     sample = [row.cells for row in rows[:HEADER_SEARCH_ROWS]]
     widths = Counter(extent(cells) for cells in sample)
     usual = max(widths, key=lambda width: (widths[width] > 1 and width > 1, widths[width], width))
     wide = [i for i, cells in enumerate(sample) if _filled(cells) >= min(usual, 2)]
     first = next((index for index in wide if extent(sample[index]) >= usual), 0)
     for index in wide:
-        after_gap = index > 0 and rows[index].number > rows[index - 1].number + 1
-        after_titles = not any(_looks_like_header(cells) for cells in sample[first:index])
-        may_be_header = (
-            index <= first or column is not None or (index < 6 and (after_gap or after_titles))
-        )
+        if not names_text(sample[index], column):
+            continue
+        if index <= first or column is not None:
+            return index
+        # Further down, a cell that says "quote" may be data, unless only titles lie above it.
+        after_gap = rows[index].number > rows[index - 1].number + 1
+        after_titles = not any(map(_looks_like_header, sample[first:index]))
         if (
-            may_be_header
-            and names_text(sample[index], column)
-            and (index <= first or _looks_like_header(sample[index]) or column)
+            index <= _MOST_WIDE_TITLES
+            and (after_gap or after_titles)
+            and _looks_like_header(sample[index])
         ):
             return index
     return first

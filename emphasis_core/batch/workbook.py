@@ -53,7 +53,8 @@ def read_workbook(data: bytes, name: str, column: str | None, sheet: str | None)
         raise
     except Exception as error:  # A broken workbook fails in zipfile, in XML parsers or in openpyxl.
         raise EmphasisError(
-            f"{name} is not a readable workbook: {brief(error)}. Save it as .xlsx, without a password."
+            f"{name} is not a readable workbook: {brief(error)}. "
+            "Save it as .xlsx, without a password."
         ) from error
 
 

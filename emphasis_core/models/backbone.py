@@ -41,7 +41,8 @@ class Backbone:
             raise
         except Exception as error:  # A bad checkpoint can fail in any of several libraries.
             raise EmphasisError(
-                f"Cannot open the backbone {name}: {brief(error)}. Check or download its files again."
+                f"Cannot open the backbone {name}: {brief(error)}. "
+                "Check or download its files again."
             ) from error
         self.checkpoint = describe(name, revision)
         self.device = best_device()
@@ -66,7 +67,8 @@ class Backbone:
 
     def _split_without_offsets(self, passage: Passage) -> tuple[list[int], list[tuple[int, int]]]:
         """XLM's tokenizer gives no offsets, so it gets one run of unspaced tokens at a time."""
-        ids, offsets = [], []
+        ids: list[Any] = []
+        offsets = []
         start = 0
         for run in passage.text.split(" "):
             end, cursor = start + len(run), start

@@ -65,9 +65,9 @@ def find_model(name: str | Path) -> Path:
     path = Path(name).expanduser()
     if str(name) and path.is_dir():
         return path / "model" if (path / "model").is_dir() else path
-    if isinstance(name, str) and _HUB_NAME.fullmatch(name) and not path.parent.is_dir():
-        if name.split("/")[0] not in dict(_named_folders()):
-            return _download(name)
+    is_ours = str(name).split("/")[0] in ("runs", *dict(_named_folders()))
+    if isinstance(name, str) and _HUB_NAME.fullmatch(name) and not is_ours:
+        return _download(name)
     names = ", ".join(listed for listed, _ in _named_folders())
     raise EmphasisError(
         f"There is no model named {str(name)!r}. Use one of {names}, a member that "

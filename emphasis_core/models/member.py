@@ -73,7 +73,7 @@ class Member:
         return split_shares(shares.mean(dim=0), cues)
 
     def changed_weights(self, tuned: Weights) -> Weights:
-        """Full tuning stores whole weights. LoRA stores two thin factors of each weight's change."""
+        """Full tuning stores whole weights. LoRA stores two thin factors of each change."""
         if self.config.tuning != "lora":
             return tuned
         changes = {}

@@ -27,7 +27,8 @@ class OnnxModel:
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True  # A typed "[SEP]" is text like any other.
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS") or 0)
+        threads = os.environ.get("OMP_NUM_THREADS", "")
+        options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
         # Spinning threads would take a core from the server between keystrokes.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self._session = onnxruntime.InferenceSession(

@@ -11,7 +11,7 @@ from emphasis_core.text.passage import Passage
 
 @dataclass(frozen=True, slots=True)
 class Pieces:
-    """`pooling` is [tokens, pieces]; multiplied by the pieces' vectors, it averages them by token."""
+    """`pooling` is [tokens, pieces]; times the pieces' vectors, it averages them by token."""
 
     ids: list[int]
     pooling: NDArray[np.float32]

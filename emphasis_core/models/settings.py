@@ -81,7 +81,7 @@ class RankerSettings(Settings):
 
 
 class SelectionRule(Settings):
-    """A word is selected if it scores `threshold` of its passage's best, or `beside` next to one."""
+    """A word needs `threshold` of its passage's best score, or `beside` next to such a word."""
 
     threshold: float = 0.75
     beside: float = 0.65

@@ -78,7 +78,8 @@ def _wrap(typed: Line, measure: float) -> tuple[list[Line], float]:
         (0.0, 0)
     ]  # For each count of boxes: the cost of setting them, and the last line's start.
     for end in range(1, len(boxes) + 1):
-        options, width = [], -boxes[end - 1].space
+        options: list[tuple[float, int]] = []
+        width = -boxes[end - 1].space
         for start in range(end - 1, -1, -1):
             width += boxes[start].width + boxes[min(start + 1, end - 1)].space
             if width > measure and options:

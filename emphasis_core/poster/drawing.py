@@ -92,7 +92,8 @@ def _fit(
 def _letters(part: _Placed) -> str:
     scale = part.text.style.size / UNITS_PER_EM
     uses = "".join(
-        f'<use xlink:href="#{glyph.font}-{glyph.number}" transform="matrix({scale:g} 0 0 {-scale:g} '
+        f'<use xlink:href="#{glyph.font}-{glyph.number}" transform="matrix({scale:g} 0 0 '
+        f"{-scale:g} "
         f'{part.x + glyph.x:.3f} {part.baseline + glyph.y:.3f})"/>'
         for glyph in part.text.glyphs
     )
@@ -105,7 +106,8 @@ def _highlights(placed: Sequence[_Placed], look: Look) -> Iterator[str]:
         if look.highlighter and part.text.style == look.strong:
             yield (
                 f'<path d="M{part.x + 0.24 * size:.3f} {part.baseline - 0.14 * size:.3f}'
-                f'l{max(part.text.width - 0.3 * size, 0):.3f} {-0.05 * size:.3f}" stroke="{look.highlighter}" '
+                f'l{max(part.text.width - 0.3 * size, 0):.3f} {-0.05 * size:.3f}" '
+                f'stroke="{look.highlighter}" '
                 f'stroke-width="{0.5 * size:.3f}" stroke-linecap="round"/>'
             )
 

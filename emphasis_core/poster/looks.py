@@ -8,7 +8,7 @@ SHAPES = {"square": (1080, 1080), "story": (1080, 1920), "slide": (1920, 1080)}
 
 @dataclass(frozen=True)
 class Style:
-    """`size` is relative to the plain text's. `above` and `below` the baseline are in its own ems."""
+    """`size` is relative to the plain text's. A line's room `above` and `below` is in own ems."""
 
     font: str
     colour: str

@@ -89,6 +89,7 @@ def test_misuse_is_a_clear_error(fast, misuse):
 def test_the_fast_model_imports_no_heavy_library():
     code = (
         "import sys; from emphasis_core import Emphasizer; Emphasizer.load()('Go on!');"
-        "print([name for name in ('transformers', 'gradio', 'optuna', 'training') if name in sys.modules])"
+        "print([name for name in ('transformers', 'gradio', 'optuna', 'training') if name in "
+        "sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

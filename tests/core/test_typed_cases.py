@@ -1,4 +1,4 @@
-"""The cases of tests/cases/typed-text.jsonl. The page's side of them is in app/web/test_studio.py."""
+"""The cases of tests/cases/typed-text.jsonl. For the page's side, see test_studio.py."""
 
 import json
 from xml.etree import ElementTree

@@ -34,7 +34,7 @@ def serving(command, port, environment=None, cwd=None):
 
 @contextmanager
 def http_server(respond):
-    """`respond` takes a method, a path and a body, and gives a status, a body and perhaps headers."""
+    """`respond` maps a method, a path and a body to a status, a body and perhaps headers."""
 
     class Handler(BaseHTTPRequestHandler):
         def handle_any(self):
@@ -62,7 +62,7 @@ def http_server(respond):
 
 
 def call(address, name, *data):
-    """Call a handler as any visitor can, whether or not the page shows it. Gives the final message."""
+    """Call a handler as any visitor can, shown on the page or not. Gives the final message."""
     dependencies = httpx.get(f"{address}/config").json()["dependencies"]
     (index,) = (d["id"] for d in dependencies if d["api_name"] == name)
     session = os.urandom(6).hex()

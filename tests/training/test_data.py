@@ -12,7 +12,10 @@ from training.data.download import Release, download_corpus
 from training.data.folds import make_folds
 from training.data.sources import SAMPLE, read_data
 
-CORPUS = "\nT_0_0\tGo\tB|O\t1|0|1\t0.5\tVB\t \nT_0_1\tfar\tI|B\t1|1|0\t1.0\tRB\t \n\nT_1_0\tRest\tB|B\t2|0|0\t1.0\tVB\t \n\n"
+CORPUS = (
+    "\nT_0_0\tGo\tB|O\t1|0|1\t0.5\tVB\t \nT_0_1\tfar\tI|B\t1|1|0\t1.0\tRB\t \n"
+    "\nT_1_0\tRest\tB|B\t2|0|0\t1.0\tVB\t \n\n"
+)
 
 
 def saved(tmp_path, content, encoding="utf-8"):
@@ -67,7 +70,8 @@ def test_predictions_use_fixed_notation_and_must_match_the_gold_file(tmp_path):
 
 
 def test_repeats_of_a_bold_line_are_its_annotators(tmp_path):
-    lines = "**Don't stop** “now”\n\n  Don't  **stop** “now” \nDon't stop “now”\nNo marks here\n2 \\* **two**\n"
+    lines = "**Don't stop** “now”\n\n  Don't  **stop** “now” \nDon't stop “now”\n"
+    lines += "No marks here\n2 \\* **two**\n"
     (first, second), warnings = read_bold_lines(saved(tmp_path, lines))
     assert first.passage.text == 'Don\'t stop "now"'
     assert first.labels == ("BOO", "IOO", "IBO", "OOO", "OOO", "OOO")

@@ -65,7 +65,7 @@ def corpus_file(name: str) -> Path:
 
 
 def download_corpus(source: str = SOURCE, files: Mapping[str, Release] = FILES) -> Path:
-    """Fetch what is missing and check every hash. A file that is already there is never replaced."""
+    """Fetch what is missing and check every hash. A file that is there is never replaced."""
     folder = corpus_folder()
     folder.mkdir(parents=True, exist_ok=True)
     for name, release in files.items():
@@ -74,7 +74,8 @@ def download_corpus(source: str = SOURCE, files: Mapping[str, Release] = FILES) 
             write_whole(path, _fetch(f"{source}/{release.path}", release))
         elif sha256(path) != release.sha256:
             raise EmphasisError(
-                f"{path} differs from the organisers' file. Move it away and run `emphasis data` again."
+                f"{path} differs from the organisers' file. "
+                "Move it away and run `emphasis data` again."
             )
     return folder
 

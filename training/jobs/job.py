@@ -102,7 +102,7 @@ class Job:
 
     @property
     def failure(self) -> str:
-        """Why a failed job failed. The command's last line names the cause, unless it was killed."""
+        """The command's last line names the cause, unless it was killed."""
         ticket = self.ticket
         if ticket and ticket.exit_code == -9:
             return (

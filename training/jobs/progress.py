@@ -38,7 +38,7 @@ def fold_grid(recipe: Recipe, events: Sequence[Event]) -> dict[str, list[Cell]]:
 
 
 def seconds_left(recipe: Recipe, events: Sequence[Event], estimate: float | None) -> float | None:
-    """At the pace of the folds so far, if nothing more is pruned; before any, the first estimate."""
+    """At the pace of the folds so far, with no more pruning; before any, the first estimate."""
     folds = [event for event in events if event.kind == "fold" and event.seconds is not None]
     if not folds:
         return estimate

@@ -45,7 +45,8 @@ class _Graph(nn.Module):
 def check_exportable(family: str) -> None:
     if family not in EXPORTABLE_FAMILIES:
         raise EmphasisError(
-            f"A {family} backbone cannot be exported to ONNX. Use one of {', '.join(EXPORTABLE_FAMILIES)}."
+            f"A {family} backbone cannot be exported to ONNX. "
+            f"Use one of {', '.join(EXPORTABLE_FAMILIES)}."
         )
 
 

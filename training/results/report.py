@@ -1,4 +1,4 @@
-"""report.json: all that is known about how a model was trained and how it scores. It holds no text."""
+"""report.json: how a model was trained and how it scores. It holds none of the texts."""
 
 from pathlib import Path
 from typing import Any, Literal

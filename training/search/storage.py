@@ -46,5 +46,6 @@ def _connect(url: str) -> RDBStorage:
         )
     except Exception as error:  # SQLAlchemy, psycopg and Optuna each have their own.
         raise EmphasisError(
-            f"Cannot use the database: {brief(error)}. Check --storage and that the server is running."
+            f"Cannot use the database: {brief(error)}. "
+            "Check --storage and that the server is running."
         ) from error

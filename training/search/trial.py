@@ -55,7 +55,7 @@ class Trial:
             self.run.log(self._train(everything, None, learners())[1])
 
     def out_of_fold(self, folds: int | None = None) -> list[Scores]:
-        """Predictions for the texts held out of the first `folds`, in the order of `run.held_out`."""
+        """Predictions for the first `folds`, in the order of `run.held_out`."""
         scores: list[Scores] = []
         for fold, split in enumerate(self.run.splits[:folds], start=1):
             stored = self._read(load_file, self._scores_file(fold))

@@ -60,7 +60,8 @@ def build(shelf: Shelf, page: gr.Blocks, tab: gr.Tab, access: Access) -> None:
         batch = Batch.read(Path(path), (name or "").strip() or None)
         if access.public and sum(map(len, batch.table.texts)) > PUBLIC_CHARACTERS:
             raise EmphasisError(
-                f"This server takes {PUBLIC_CHARACTERS:,} characters of text a file. Split it, or use `emphasis batch`."
+                f"This server takes {PUBLIC_CHARACTERS:,} characters of text a file. "
+                "Split it, or use `emphasis batch`."
             )
         return batch
 

@@ -68,7 +68,8 @@ def build(shelf: Shelf, page: gr.Blocks, tab: gr.Tab) -> None:
             return hint("This model was not scored on dev.")
         if not has_corpus():
             return hint(
-                "Download the corpus in the Train tab, or with `emphasis data`, to browse its dev texts."
+                "Download the corpus in the Train tab, or with `emphasis data`, to browse its "
+                "dev texts."
             )
         with errors_as_toasts():
             dev = read_corpus(corpus_file("dev.txt"))

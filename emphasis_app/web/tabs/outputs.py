@@ -45,7 +45,7 @@ def build(draft: gr.State, heatmap: gr.HTML) -> None:
     boxes = []
     with gr.Tabs(elem_id="exports"):
         for format, title in EXPORTS.items():
-            with gr.Tab(title, render_children=True):
+            with gr.Tab(title):
                 boxes.append(
                     gr.Textbox(
                         label=title,
@@ -58,7 +58,9 @@ def build(draft: gr.State, heatmap: gr.HTML) -> None:
                     )
                 )
     inputs = [draft, look, shape]
-    gr.on([heatmap.change, look.change, shape.change], _render, inputs, [preview, *boxes], **LIVE)
+    gr.on(
+        [heatmap.change, look.change, shape.change], show_outputs, inputs, [preview, *boxes], **LIVE
+    )
     # The file goes straight to the browser, so no visitor's poster is ever kept on the server.
     payload = gr.Textbox(visible="hidden")
     for format, button in buttons.items():
@@ -66,7 +68,7 @@ def build(draft: gr.State, heatmap: gr.HTML) -> None:
         made.success(None, payload, js=static("download.js"), **QUIET)
 
 
-def _render(draft: Draft, look: str, shape: str) -> list[str]:
+def show_outputs(draft: Draft, look: str, shape: str) -> list[str]:
     document = draft.document
     with errors_as_toasts():
         poster = make_poster(document, look=look, shape=shape)

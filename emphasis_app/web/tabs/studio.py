@@ -7,7 +7,15 @@ import gradio as gr
 
 from emphasis_app.web.downloads import ask_to_download, download
 from emphasis_app.web.draft import Draft
-from emphasis_app.web.handlers import LIVE, QUIET, errors_as_toasts, markup, model_picker, static
+from emphasis_app.web.handlers import (
+    EVERY,
+    LIVE,
+    QUIET,
+    errors_as_toasts,
+    markup,
+    model_picker,
+    static,
+)
 from emphasis_app.web.shelf import Shelf, missing_backbones
 from emphasis_app.web.tabs import outputs
 from emphasis_app.web.views.heatmap import LEGEND, heatmap
@@ -64,7 +72,7 @@ def build(shelf: Shelf, page: gr.Blocks, tab: gr.Tab) -> gr.Textbox:
         with gr.Column(scale=5, min_width=320):
             outputs.build(draft, heat)
 
-    def show(typed: str | None, name: str, count: float | None, own: Draft) -> str:
+    def show_heatmap(typed: str | None, name: str, count: float | None, own: Draft) -> str:
         try:
             suggested = shelf.emphasizer(name)(typed or "", top=int(count or 0) or None)
         except EmphasisError as error:
@@ -94,12 +102,12 @@ def build(shelf: Shelf, page: gr.Blocks, tab: gr.Tab) -> gr.Textbox:
             yield shown, gr.update(visible=False)
         yield shown, gr.update(visible=bool(missing_backbones(entry)))
 
-    # Everything that changes the heatmap goes through one event, so answers cannot overtake each other.
+    # One event draws every heatmap, so answers cannot overtake each other.
     triggers = [page.load, text.change, amount.change, model.change, changes.change]
-    gr.on(triggers, show, [text, model, amount, draft], heat, **LIVE)
+    gr.on(triggers, show_heatmap, [text, model, amount, draft], heat, **LIVE)
     model.change(ask, model, [asking, agree], **LIVE)
     for change in (
-        heat.click(pin, draft, queue=False, trigger_mode="multiple", **QUIET),
+        heat.click(pin, draft, **EVERY),
         unpin.click(clear_pins, draft, **LIVE),
         agree.click(fetch, model, [asking, agree], concurrency_id="download", **QUIET),
     ):

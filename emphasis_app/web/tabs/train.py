@@ -4,7 +4,7 @@ from typing import Any
 
 import gradio as gr
 
-from emphasis_app.web.access import PASSWORD_VARIABLE, Access
+from emphasis_app.web.access import TRAINING_IS_OFF, Access
 from emphasis_app.web.handlers import LIVE, PRIVATE, QUIET, errors_as_toasts, markup
 from emphasis_app.web.job_form import MAX_UPLOAD_BYTES, JobForm, preset_recipe
 from emphasis_app.web.shelf import Shelf
@@ -71,7 +71,7 @@ def build(shelf: Shelf, tab: gr.Tab, access: Access) -> None:
         with gr.Column(scale=3, min_width=320):
             watched = runs.build(shelf, tab, access, password)
     settings = [backbones, tuning, *numbers]
-    form = [preset, *settings, source, upload]
+    form: list[Any] = [preset, *settings, source, upload]
     estimate, filled = gr.State(None), gr.State(False)
 
     def show_source(chosen: str) -> list[dict[str, Any]]:
@@ -150,8 +150,7 @@ def _who_may_train(access: Access) -> str:
         return ""
     if access.password:
         return notice(
-            "Anyone can watch. Starting, stopping, uploading, downloading and deleting need the owner's password."
+            "Anyone can watch. "
+            "Starting, stopping, uploading, downloading and deleting need the owner's password."
         )
-    return notice(
-        f"Training is off on this server. Its owner can turn it on by setting {PASSWORD_VARIABLE}."
-    )
+    return notice(TRAINING_IS_OFF)

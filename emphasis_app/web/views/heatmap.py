@@ -1,4 +1,4 @@
-"""The text as typed, each word lit by its score. Badges and tooltips are CSS, so they never copy."""
+"""The text as typed, each word lit by its score. Badges and tooltips are CSS, not text."""
 
 from collections.abc import Callable, Mapping
 
@@ -24,7 +24,7 @@ def heatmap(document: Document, pins: Mapping[int, bool]) -> str:
     """Words are buttons that pin them."""
     if not document.words:
         return EMPTY
-    ranks = _ranks(document)
+    ranks = top_ranks(document)
 
     def controls(index: int, word: Word) -> str:
         if word.is_punctuation:
@@ -32,7 +32,8 @@ def heatmap(document: Document, pins: Mapping[int, bool]) -> str:
         rank = f", number {ranks[word.start]}" if word.start in ranks else ""
         pinned = ", pinned" if index in pins else ""
         return (
-            f' role="button" tabindex="0" data-index="{index}" aria-pressed="{str(word.selected).lower()}"'
+            f' role="button" tabindex="0" data-index="{index}" '
+            f'aria-pressed="{str(word.selected).lower()}"'
             f' aria-label="{escape(word.text)}, {word.score:.0%}{rank}{pinned}"'
             + (" data-pinned" if pinned else "")
         )
@@ -52,12 +53,13 @@ def level(strength: float) -> int:
     return min(int(strength * LEVELS), LEVELS - 1)
 
 
-def _ranks(document: Document) -> dict[int, int]:
-    return {word.start: rank for rank, word in enumerate(document.top(3), start=1)}
+def top_ranks(document: Document) -> dict[int, int]:
+    best = enumerate(document.top(3), start=1)
+    return {word.start: rank for rank, word in best if word.score > 1e-9}  # Gold has true zeros.
 
 
 def _words(document: Document, controls: Callable[[int, Word], str]) -> str:
-    ranks, parts, cursor = _ranks(document), [], 0
+    ranks, parts, cursor = top_ranks(document), [], 0
     for index, (word, strength) in enumerate(
         zip(document.words, word_strengths(document), strict=True)
     ):
@@ -65,7 +67,8 @@ def _words(document: Document, controls: Callable[[int, Word], str]) -> str:
         rank = f' data-rank="{ranks[word.start]}"' if word.start in ranks else ""
         parts += [
             escape(document.text[cursor : word.start]),
-            f'<span class="word {kind}" style="--strength:{strength:.0%}" data-score="{word.score:.1%}"'
+            f'<span class="word {kind}" style="--strength:{strength:.0%}" '
+            f'data-score="{word.score:.1%}"'
             f"{rank}{controls(index, word)}>{escape(word.text)}</span>",
         ]
         cursor = word.end

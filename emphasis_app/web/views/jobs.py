@@ -27,7 +27,8 @@ def data_summary(data: Data, seconds: float) -> str:
     first = (TypedText.of(e).document(e.shares.astype("float32")) for e in data.train[:4])
     return (
         hint(
-            f"Read {len(data.train):,} texts and {tokens:,} tokens, each text marked {crowd} time(s): {data.credit}."
+            f"Read {len(data.train):,} texts and {tokens:,} tokens, each text marked {crowd} "
+            f"time(s): {data.credit}."
         )
         + "".join(map(still_heatmap, first))
         + "".join(map(notice, data.warnings))
@@ -71,7 +72,8 @@ def curves(events: Sequence[Event]) -> Figure:
     folds: dict[str, dict[int | None, Event]] = {}
     for event in events:
         if event.kind == "epoch":
-            name = f"{event.backbone}, trial {event.trial}, {f'fold {event.fold}' if event.fold else 'refit'}"
+            fold = f"fold {event.fold}" if event.fold else "refit"
+            name = f"{event.backbone}, trial {event.trial}, {fold}"
             folds.setdefault(name, {})[event.epoch] = event
     figure = make_subplots(1, 2, horizontal_spacing=0.12)
     for colour, name in zip(COLOURS, list(folds)[-_CURVES_SHOWN:], strict=False):

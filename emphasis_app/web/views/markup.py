@@ -27,7 +27,8 @@ def heading(title: str, explanation: str = "") -> str:
 
 
 def progress_bar(label: str, done: float, total: float) -> str:
-    return f'<label class="progress">{escape(label)}<progress value="{done}" max="{total or 1}"></progress></label>'
+    bar = f'<progress value="{done}" max="{total or 1}"></progress>'
+    return f'<label class="progress">{escape(label)}{bar}</label>'
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]], *, escaped: bool = False) -> str:

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from emphasis_app.web.comparison import Row
 from emphasis_app.web.views.figures import HEAT, Figure, label, styled
-from emphasis_app.web.views.heatmap import level
+from emphasis_app.web.views.heatmap import level, top_ranks
 from emphasis_app.web.views.markup import escape, heading, hint, notice, table
 from emphasis_core import Document
 from emphasis_core.models.two_stage import Ranking
@@ -38,7 +38,8 @@ def subset_note(rows: Sequence[Row], backbones_in_all: int) -> str:
     if used in (0, backbones_in_all):
         return ""
     return notice(
-        f"DistFuse is fusing {used} of its {backbones_in_all} backbones. The others' weights are dropped and "
+        f"DistFuse is fusing {used} of its {backbones_in_all} backbones. "
+        "The others' weights are dropped and "
         "the rest rescaled to sum to 1, and the mean, max and min are pooled over those present. "
         "The scores in the Models tab are for all of them."
     )
@@ -96,7 +97,7 @@ def second_stage(name: str, tokens: Sequence[str], ranking: Ranking) -> str:
 
 
 def _rank_cells(document: Document) -> list[str]:
-    ranks = {word.start: rank for rank, word in enumerate(document.top(3), start=1)}
+    ranks = top_ranks(document)
     return [
         _heat_cell(str(ranks[w.start]), 1.1 - 0.22 * ranks[w.start]) if w.start in ranks else ""
         for w in document.words

@@ -16,10 +16,11 @@ PUBLISHED = {
     "Published: two-stage ranker": (68.4, 78.0, 83.2, 85.0, 78.6),
     "Published: task baseline": (59.7, 75.6, 80.9, 82.9, 74.8),
 }
+_HOW_TO_READ = "Brackets hold 95% bootstrap intervals. Published scores are on the SemEval dev set."
 
 
 def score_table(report: Report, split: str) -> str:
-    """`split` is "dev" or "out_of_fold". The published scores compare with the corpus's dev only."""
+    """`split` is "dev" or "out_of_fold"."""
     rows = [
         [result.name, *(str(scores[measure]) for measure in MEASURES)]
         for result in report.results
@@ -33,13 +34,11 @@ def score_table(report: Report, split: str) -> str:
         ]
     verdicts = (_verdict(report, gain.over, getattr(gain, split)) for gain in report.gains)
     header = ["Model", "Match 1", "Match 2", "Match 3", "Match 4", "Mean"]
-    return table(header, rows) + hint(
-        " ".join(["Brackets hold 95% bootstrap intervals.", *verdicts])
-    )
+    return table(header, rows) + hint(" ".join([_HOW_TO_READ, *verdicts]))
 
 
 def fusion_figure(report: Report) -> Figure | None:
-    """The paper's Figure 4. A backbone's bar is the mean over its sets, and its whisker their range."""
+    """The paper's Figure 4. A bar is the mean over a backbone's sets, a whisker their range."""
     if not report.fusion_weights:
         return None
     backbones = {member.name: member.backbone for member in report.members}
@@ -103,7 +102,8 @@ def landscape_figure(report: Report) -> Figure | None:
                 mode="markers",
                 marker={**marker, "line": {"width": 1.5, "color": COLOURS[-1]}},
                 customdata=group.reindex(columns=["number", "score", "folds"]),
-                hovertemplate="Trial %{customdata[0]}: %{customdata[1]:.2f} over %{customdata[2]} fold(s)<extra></extra>",
+                hovertemplate="Trial %{customdata[0]}: %{customdata[1]:.2f} "
+                "over %{customdata[2]} fold(s)<extra></extra>",
                 showlegend=False,
             )
             figure.add_trace(points, **place)

@@ -47,7 +47,7 @@ def browser():
 
 @pytest.fixture
 def visit(browser):
-    """Opens the page as a new visitor. Any request beyond the app is stopped, and fails the test."""
+    """Opens the page as a new visitor. A request beyond the app is stopped and fails the test."""
     outside, errors, pages = [], [], []
 
     def open_page(address, **options):

@@ -53,7 +53,7 @@ def test_compare_ranks_the_typed_text_by_the_chosen_backbones(page):
         "2",
         "3",
     ]
-    expect(page.locator("#compare-heatmap .xtick").nth(1)).to_have_text("<")
+    expect(page.locator("#compare-heatmap .xtick text").nth(1)).to_have_text("<")
     expect(page.locator("#stages .chip")).to_have_count(5 * 4)
     expect(page.locator("#stages .order li")).to_have_count(2 * 5)
 

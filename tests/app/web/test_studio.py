@@ -49,7 +49,7 @@ def test_every_typed_case_is_shown_as_typed(page, fast):
         assert page.locator("#heatmap .heatmap").inner_text() == text
         assert heatmap_scores(page) == expected_scores(fast(text))
         assert page.locator("#heatmap .notice").all_inner_texts() == list(fast(text).notices)
-        expect(page.locator("#export-html textarea")).to_have_value(export(fast(text), "html"))
+        expect(markdown(page)).to_have_value(export(fast(text), "markdown"))
 
 
 def test_a_text_over_the_limit_is_refused_and_kept(page):
@@ -127,11 +127,9 @@ def test_every_heat_level_has_enough_contrast(visit, app, scheme):
 
 
 def test_the_endpoint_gives_what_the_command_gives_for_listed_models_only(app, cli, app_home):
-    client = Client(app, verbose=False)
+    printed, client = cli("suggest", "Choose joy!", "--format", "json"), Client(app, verbose=False)
     assert list(client.view_api(return_format="dict")["named_endpoints"]) == ["/suggest"]
-    assert client.predict("Choose joy!", api_name="/suggest") == json.loads(
-        cli("suggest", "Choose joy!", "--format", "json")
-    )
+    assert client.predict("Choose joy!", api_name="/suggest") == json.loads(printed)
     assert (
         client.predict("Go far", model="runs/ranker", top=1, api_name="/suggest")["model"]
         == "runs/ranker"

@@ -76,7 +76,8 @@ def test_bold_nests_with_existing_tags(raw, expected):
 
 
 def test_an_empty_cue_and_a_cue_that_is_a_number_are_read(tmp_path):
-    cues = "1\n0:00:01,0 --> 0:00:02,0\n\n2\n00:00:02,000 --> 00:00:03,000\n42\n\n3\n00:00:04.000-->00:00:05.000\n7\n"
+    cues = "1\n0:00:01,0 --> 0:00:02,0\n\n2\n00:00:02,000 --> 00:00:03,000\n42\n\n"
+    cues += "3\n00:00:04.000-->00:00:05.000\n7\n"
     (tmp_path / "in.srt").write_text(cues)
     assert list(Batch.read(tmp_path / "in.srt").table.texts) == ["", "42", "7"]
 

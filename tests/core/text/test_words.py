@@ -11,8 +11,9 @@ def words(text):
 
 @pytest.mark.parametrize(
     "word",
-    ["Don’t", "CAN'T", "y'all", "cannot", "self-doubt", "#Monday", "@studio", "9:30", "$35", "50%", "3.99",
-     "U.S.", "hi@example.com", "www.example.com/a_b?c=1", "naïve", "nai\u0308ve", "👩‍🚀", "🇳🇿", "👍🏽", "9am"],
+    ["Don’t", "CAN'T", "y'all", "cannot", "self-doubt", "#Monday", "@studio", "9:30", "$35",
+     "50%", "3.99", "U.S.", "hi@example.com", "www.example.com/a_b?c=1",
+     "naïve", "nai\u0308ve", "👩‍🚀", "🇳🇿", "👍🏽", "9am"],
 )  # fmt: skip
 def test_what_a_reader_sees_as_one_word_is_one(word):
     assert words(f"a {word} b") == ["a", word, "b"]

@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+RUNS ?= $(HOME)/emphasis-runs
+
+.PHONY: run test lint setup bench reproduce
+
+run: setup
+	$(BIN)/emphasis serve --open $(ARGS)
+
+test: lint
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+lint: .venv/with-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+setup: .venv/installed
+
+bench: .venv/with-bench
+	$(BIN)/python -m benchmarks.speed
+
+reproduce: setup
+	$(BIN)/emphasis data
+	$(BIN)/python -m benchmarks.two_stage_paper --out $(RUNS)/two-stage-paper
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed. Name one with PYTHON=.")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --editable .
+	touch $@
+
+.venv/with-%: requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --editable '.[$*]'
+	touch $@ .venv/installed

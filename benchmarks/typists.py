@@ -1,0 +1,101 @@
+"""Twenty clients type for a minute on loopback, first alone and then beside a training job.
+
+A client does what the page does: five keys a second, one heatmap request at a time with the
+latest text, and after each heatmap a request for the poster and the exports.
+"""
+
+import asyncio
+import os
+import tempfile
+import time
+from contextlib import suppress
+from typing import Any
+
+import httpx
+import numpy as np
+
+from benchmarks.measuring import EMPHASIS, served_app, texts
+from training.data.sources import SAMPLE
+from training.events import read_events
+from training.jobs import queue
+from training.recipe import load_recipe, merge, parse_recipe
+
+CLIENTS, SECONDS, KEYS_PER_SECOND = 20, 60, 5
+
+
+class Typist:
+    def __init__(self, client: httpx.AsyncClient, handlers: dict[str, int], text: str) -> None:
+        self.client, self.handlers, self.text = client, handlers, text
+        self.session = os.urandom(6).hex()
+        self.latencies: list[float] = []
+        self.errors = 0
+
+    async def type(self, delay: float) -> None:
+        await asyncio.sleep(delay)
+        started, poster = time.perf_counter(), None
+        while (elapsed := time.perf_counter() - started) < SECONDS:
+            keys = int(elapsed * KEYS_PER_SECOND)
+            await self._call(
+                "show_heatmap",
+                'class="heatmap',
+                self.text[: 1 + keys % len(self.text)],
+                "fast",
+                0,
+                None,
+            )
+            self.latencies.append(time.perf_counter() - started - elapsed)
+            if poster is None or poster.done():
+                poster = asyncio.create_task(
+                    self._call("show_outputs", "<img", None, "editorial", "square")
+                )
+            await asyncio.sleep(started + (keys + 1) / KEYS_PER_SECOND - time.perf_counter())
+        if poster:
+            await poster
+
+    async def _call(self, handler: str, expected: str, *data: Any) -> None:
+        request = {"fn_index": self.handlers[handler], "data": data, "session_hash": self.session}
+        with suppress(httpx.HTTPError):
+            answer = (
+                await self.client.post("/gradio_api/run/predict", json=request)
+            ).raise_for_status()
+            if expected in answer.json()["data"][0]:
+                return
+        self.errors += 1
+
+
+async def measure(address: str, label: str) -> float:
+    async with httpx.AsyncClient(base_url=address, timeout=30, limits=httpx.Limits()) as client:
+        handlers = {
+            d["api_name"]: d["id"] for d in (await client.get("/config")).json()["dependencies"]
+        }
+        typists = [Typist(client, handlers, text) for text in texts(CLIENTS)]
+        await asyncio.gather(*(typist.type(n / CLIENTS) for n, typist in enumerate(typists)))
+    latencies = [1000 * latency for typist in typists for latency in typist.latencies]
+    median, tail = np.percentile(latencies, [50, 95])
+    errors = sum(typist.errors for typist in typists)
+    print(
+        f"{label}: {len(latencies):,} heatmaps, {errors} errors, median {median:.0f} ms, 95th "
+        f"percentile {tail:.0f} ms"
+    )
+    return float(median)
+
+
+def main() -> None:
+    fields = load_recipe("fast").model_dump(mode="json")
+    fields["members"] = [merge(fields["members"][0], {"epochs": 1000})]
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["EMPHASIS_HOME"] = home
+        with served_app() as address:
+            alone = asyncio.run(measure(address, "No job"))
+            job = queue.submit("load", parse_recipe(fields, "load"), SAMPLE, EMPHASIS)
+            try:
+                while job.process and not any(event.epoch for event in read_events(job.folder)):
+                    time.sleep(1)
+                beside = asyncio.run(measure(address, "With a job"))
+                print(f"The job is {job.state}, and makes the median {beside / alone:.2f}× as long")
+            finally:
+                queue.stop(job)
+
+
+if __name__ == "__main__":
+    main()
