@@ -22,6 +22,8 @@ def train(run: Run, storage_url: str | None = None) -> Path:
         if run.recipe.export == "onnx":
             check_exportable(checkpoint.family)
     storage = open_storage(run, storage_url)
+    for warning in run.data.warnings:
+        run.announce(warning)
     searches = [Search(run, part, storage) for part in run.recipe.parts]
     while True:
         for search in searches:

@@ -39,8 +39,6 @@ def run(options: Namespace) -> None:
     recipe = load_recipe(options.recipe)
     data = read_data(options.corpus or corpus_file("train.txt"), options.dev)
     opened = Run.open(options.out, recipe, data, _say)
-    for warning in data.warnings:
-        _say(warning)
 
     from training.pipeline import train  # After the checks: importing torch takes seconds.
 

@@ -56,14 +56,15 @@ def find_table(grid: Iterable[Row], name: str, column: str | None) -> Table:
     start = header_position(rows, column)
     notices = [f"Skipped {start} title row(s) above the table."] if start else []
     width = max(extent(row.cells) for row in rows[start:])
+    left = min(_margin(row.cells) for row in rows[start:])
     rows = [
-        Row(row.number, [*row.cells[:width], *[""] * (width - len(row.cells))])
+        Row(row.number, [*row.cells[left:width], *[""] * (width - len(row.cells))])
         for row in rows[start:]
     ]
     if names_text(rows[0].cells, column) or _looks_like_header(rows[0].cells):
         header, rows = [cell.strip() for cell in rows[0].cells], rows[1:]
     else:
-        header = [f"column {number}" for number in range(1, width + 1)]
+        header = [f"column {number}" for number in range(1, width - left + 1)]
         notices.append("Found no header, so the first row was read as a text.")
     return choose_column(header, rows, name, column, notices)
 
@@ -125,6 +126,10 @@ def fold(heading: str) -> str:
 def extent(cells: Sequence[str]) -> int:
     """The width of a row without its trailing empty cells."""
     return next((n for n in range(len(cells), 0, -1) if cells[n - 1].strip()), 0)
+
+
+def _margin(cells: Sequence[str]) -> int:
+    return next(index for index, cell in enumerate(cells) if cell.strip())
 
 
 def _filled(cells: Sequence[str]) -> int:

@@ -62,7 +62,8 @@ def open_run(folder, recipe, listener=lambda event: None):
 def train_command(folder, recipe, *more):
     path = folder.with_suffix(".toml")
     path.write_text(recipe.to_toml())
-    return [*EMPHASIS, "train", str(path), "--out", str(folder), "--corpus", str(SAMPLE), *more]
+    data = ["--corpus", str(SAMPLE), "--dev", str(SAMPLE)]
+    return [*EMPHASIS, "train", str(path), "--out", str(folder), *data, *more]
 
 
 def wait_for(condition, seconds=180):

@@ -1,5 +1,6 @@
 import hashlib
 import random
+import re
 
 import numpy as np
 import pytest
@@ -31,6 +32,7 @@ def saved(tmp_path, content, encoding="utf-8"):
         (CORPUS.replace("\t \n", "\n").strip(), "utf-8-sig"),
         (CORPUS.replace("\n\n", "\n\t\t\t\n\n"), "utf-8"),
         (CORPUS.replace("\t", " "), "utf-8"),
+        (re.sub(r"\S+", r'"\g<0>"', CORPUS), "utf-8"),
     ],
 )
 def test_a_corpus_file_reads_and_writes_back_however_it_was_saved(tmp_path, content, encoding):

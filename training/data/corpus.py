@@ -79,10 +79,16 @@ def _blocks(path: Path) -> Iterator[list[_Line]]:
     for number, content in enumerate([*text.split("\n"), ""], start=1):
         if content.strip():
             columns = content.strip().split("\t" if "\t" in content.strip() else None)
-            block.append(_Line(path.name, number, [column.strip() for column in columns]))
+            block.append(_Line(path.name, number, list(map(_unquote, columns))))
         elif block:
             yield block
             block = []
+
+
+def _unquote(column: str) -> str:
+    """A spreadsheet may put a cell in quotes, and double the quotes inside it."""
+    quoted = re.fullmatch(r'"(.+)"', column.strip())
+    return quoted[1].replace('""', '"') if quoted else column.strip()
 
 
 def _example(lines: list[_Line], labelled: bool) -> Example:

@@ -60,6 +60,7 @@ SAVINGS = {
     "trailing-separator.csv": delimited(rows=[[*row, ""] for row in ROWS]).rstrip(),
     "spaced-header.csv": delimited(rows=[["ID ", " Quote ", "Author"], *ROWS[1:]]),
     "book.xlsx": workbook([["Spring campaign"], [], *ROWS], Notes=["Read me"]),
+    "offset.xlsx": workbook([[], *([None, None, *row] for row in ROWS)]),
     "records.jsonl": "\r\n\r\n".join(
         json.dumps(dict(zip(ROWS[0], row, strict=True))) for row in ROWS[1:]
     ),
