@@ -8,6 +8,7 @@ import argparse
 import json
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,7 @@ from training.two_stage.learner import TwoStageLearner
 BACKBONE = "FacebookAI/roberta-large-mnli"
 REVISION = "2a8f12d27941090092df78e4ba6f0928eb5eac98"
 FIRST_EPOCHS, SECOND_EPOCHS = 20, 5
+SEEDS = 5
 
 # The name, the paper's score, the first layer read, and the contexts before, between and after.
 SETTINGS: list[tuple[str, float, int, tuple[bool, bool, bool] | None]] = [
@@ -70,6 +72,21 @@ class Experiment:
         list((_fit_second if contexts else TwoStageLearner.fit_first)(learner, self.train))
         return {"epochs": epochs, "dev": self._matches(learner, self.dev).by_text.tolist()}
 
+    def spread(self, epochs: int) -> dict[str, list[float]]:
+        """Stage one's dev scores over seeds, at the paper's constant rate and at a decaying one."""
+        scores: dict[str, list[float]] = {"constant": [], "decaying": []}
+        for rate, seed in product(scores, range(SEEDS)):
+            recipe = TwoStageRecipe(
+                backbone=BACKBONE,
+                ranker=RankerSettings(hidden_sizes=(1,)),  # The second stage is not used.
+                first_epochs=epochs,
+                decay=rate == "decaying",
+            )
+            learner = self._learner(recipe, seed)
+            list(learner.fit_first(self.train))
+            scores[rate].append(round(self._matches(learner, self.dev).mean, 1))
+        return scores
+
     def _best_epoch(
         self,
         recipe: TwoStageRecipe,
@@ -83,8 +100,8 @@ class Experiment:
             )
         return int(np.argmax(scores)) + 1
 
-    def _learner(self, recipe: TwoStageRecipe) -> TwoStageLearner:
-        torch.manual_seed(0)
+    def _learner(self, recipe: TwoStageRecipe, seed: int = 0) -> TwoStageLearner:
+        torch.manual_seed(seed)
         return TwoStageLearner(recipe, self.features, self.examples)
 
     def _matches(self, learner: TwoStageLearner, texts: Sequence[int]) -> Matches:
@@ -121,10 +138,17 @@ def main() -> None:
         result = json.loads(path.read_bytes())
         matches = Matches(np.array(result["dev"]))
         stage_one = stage_one or matches
-        epochs = " + ".join(map(str, result["epochs"]))
+        chosen = " + ".join(map(str, result["epochs"]))
         gain = str(matches.gain_over(stage_one)) if number else ""
-        rows.append([name, str(published), str(matches.estimates()["mean"]), gain, epochs])
+        rows.append([name, str(published), str(matches.estimates()["mean"]), gain, chosen])
     print(markdown_table(["Setting", "Paper", "Ours", "Against the first row", "Epochs"], rows))
+    if not (path := folder / "spread.json").exists():
+        (epochs,) = json.loads((folder / "setting-0.json").read_bytes())["epochs"]
+        write_whole(path, json.dumps(_experiment(17).spread(epochs)))
+    for rate, scores in json.loads(path.read_bytes()).items():
+        print(
+            f"The first row over {SEEDS} seeds, {rate} rate: {scores}, mean {np.mean(scores):.1f}"
+        )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The Studio tab's second column: the poster and the exports."""
 
 import base64
+from collections.abc import Iterable
 from functools import partial
 
 import gradio as gr
@@ -23,20 +24,7 @@ EXPORTS = {
 def build(draft: gr.State, heatmap: gr.HTML) -> None:
     """They follow the heatmap in a request of their own, so that it never waits for them."""
     preview = markup(elem_id="poster")
-    look = gr.Radio(
-        [(name.title(), name) for name in LOOKS],
-        value=DEFAULT_LOOK,
-        label="Look",
-        container=False,
-        elem_classes="pills",
-    )
-    shape = gr.Radio(
-        [(name.title(), name) for name in SHAPES],
-        value=DEFAULT_SHAPE,
-        label="Shape",
-        container=False,
-        elem_classes="pills",
-    )
+    look, shape = _pills("Look", LOOKS, DEFAULT_LOOK), _pills("Shape", SHAPES, DEFAULT_SHAPE)
     with gr.Row():
         buttons = {
             "png": gr.Button("Download PNG", variant="primary", min_width=120),
@@ -66,6 +54,11 @@ def build(draft: gr.State, heatmap: gr.HTML) -> None:
     for format, button in buttons.items():
         made = button.click(partial(_download, format), inputs, payload, **QUIET)
         made.success(None, payload, js=static("download.js"), **QUIET)
+
+
+def _pills(label: str, names: Iterable[str], default: str) -> gr.Radio:
+    choices = [(name.title(), name) for name in names]
+    return gr.Radio(choices, value=default, label=label, container=False, elem_classes="pills")
 
 
 def show_outputs(draft: Draft, look: str, shape: str) -> list[str]:
