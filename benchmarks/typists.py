@@ -8,7 +8,7 @@ import asyncio
 import os
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import AsyncExitStack
 from typing import Any
 
 import httpx
@@ -28,7 +28,7 @@ class Typist:
         self.client, self.handlers, self.text = client, handlers, text
         self.session = os.urandom(6).hex()
         self.latencies: list[float] = []
-        self.errors = 0
+        self.errors: list[str] = []
 
     async def type(self, delay: float) -> None:
         await asyncio.sleep(delay)
@@ -54,29 +54,35 @@ class Typist:
 
     async def _call(self, handler: str, expected: str, *data: Any) -> None:
         request = {"fn_index": self.handlers[handler], "data": data, "session_hash": self.session}
-        with suppress(httpx.HTTPError):
-            answer = (
-                await self.client.post("/gradio_api/run/predict", json=request)
-            ).raise_for_status()
-            if expected in answer.json()["data"][0]:
-                return
-        self.errors += 1
+        try:
+            answer = await self.client.post("/gradio_api/run/predict", json=request)
+            if expected not in answer.raise_for_status().json()["data"][0]:
+                self.errors.append(f"{handler}: {answer.text[:200]}")
+        except httpx.HTTPError as error:
+            self.errors.append(f"{handler}: {error!r}")
 
 
 async def measure(address: str, label: str) -> float:
-    async with httpx.AsyncClient(base_url=address, timeout=30, limits=httpx.Limits()) as client:
-        handlers = {
-            d["api_name"]: d["id"] for d in (await client.get("/config")).json()["dependencies"]
-        }
-        typists = [Typist(client, handlers, text) for text in texts(CLIENTS)]
+    dependencies = httpx.get(f"{address}/config", timeout=30).json()["dependencies"]
+    handlers = {dependency["api_name"]: dependency["id"] for dependency in dependencies}
+    # The server closes a connection after 5 idle seconds. A browser retries if it races with that;
+    # httpx does not, so it gives connections up sooner.
+    limits = httpx.Limits(keepalive_expiry=2)
+    async with AsyncExitStack() as clients:
+        typists = []
+        for text in texts(CLIENTS):
+            client = httpx.AsyncClient(base_url=address, timeout=30, limits=limits)
+            typists.append(Typist(await clients.enter_async_context(client), handlers, text))
         await asyncio.gather(*(typist.type(n / CLIENTS) for n, typist in enumerate(typists)))
     latencies = [1000 * latency for typist in typists for latency in typist.latencies]
     median, tail = np.percentile(latencies, [50, 95])
-    errors = sum(typist.errors for typist in typists)
+    errors = [error for typist in typists for error in typist.errors]
     print(
-        f"{label}: {len(latencies):,} heatmaps, {errors} errors, median {median:.0f} ms, 95th "
+        f"{label}: {len(latencies):,} heatmaps, {len(errors)} errors, median {median:.0f} ms, 95th "
         f"percentile {tail:.0f} ms"
     )
+    for error in errors[:10]:
+        print(error)
     return float(median)
 
 

@@ -56,7 +56,7 @@ def break_lines(
         size = min(largest, width / widest, height / sum(line.above + line.below for line in lines))
         # Someone who broke the lines by hand would rather not have them broken again.
         rebroken = len(typed) > 1 and len(lines) > len(typed)
-        return size * math.exp(-cost / (2 + len(boxes) / 4)) * (0.6 if rebroken else 1.0)
+        return size * math.exp(-cost / (1 + len(boxes) / 6)) * (0.6 if rebroken else 1.0)
 
     unbroken = [Line(line, line[0].space if line else 0.0) for line in typed]
     return max(
@@ -84,7 +84,9 @@ def _wrap(typed: Line, measure: float) -> tuple[list[Line], float]:
             width += boxes[start].width + boxes[min(start + 1, end - 1)].space
             if width > measure and options:
                 break
-            options.append((best[start][0] + 0.6 * (1 - min(width / measure, 1)) ** 2, start))
+            slack = 1 - min(width / measure, 1)
+            strands = start < end - 1 and _strands_a_word(boxes[end - 2], boxes[end - 1])
+            options.append((best[start][0] + 0.6 * slack**2 + 0.8 * strands, start))
         cost, start = min(options)
         best.append(
             (cost + (_awkwardness(boxes[end - 1], boxes[end]) if end < len(boxes) else 0), start)
@@ -97,10 +99,15 @@ def _wrap(typed: Line, measure: float) -> tuple[list[Line], float]:
     return lines[::-1], best[-1][0]
 
 
+def _strands_a_word(second_last: Box, last: Box) -> bool:
+    """Whether a line would end on the first word of a new sentence."""
+    return second_last.text[-1] in ".!?" and last.text[-1] not in ".!?"
+
+
 def _awkwardness(before: Box, after: Box) -> float:
     if not any(character.isalnum() for character in after.text):
         return 0.4
     if before.text[-1] in ".,;:!?—–…":
         return 0.0
     inside_phrase = before.parts[-1].style.size > 1 and after.parts[0].style.size > 1
-    return 0.1 + 0.15 * inside_phrase + 0.15 * (before.text.lower() in _LEADS_ON)
+    return 0.1 + 0.6 * inside_phrase + 0.3 * (before.text.lower() in _LEADS_ON)

@@ -38,6 +38,7 @@ class SetText:
     missing: tuple[str, ...]
 
 
+@lru_cache(maxsize=4096)  # Between two keystrokes, nearly every word is the same.
 def typeset(text: str, style: Style) -> SetText:
     """Characters that the style's font lacks come from a fallback, or are drawn as boxes."""
     text = _SPACE.sub(" ", text.upper() if style.capitals else text)

@@ -76,6 +76,12 @@ def test_lines_break_after_punctuation_and_keep_phrases_together():
     ]
 
 
+def test_a_sentences_first_word_is_not_stranded_at_a_lines_end():
+    marked = document("Don’t wait for the weather. Bring your own sun.", {"own", "sun"})
+    broken = break_lines(make_boxes(marked, LOOKS["headline"]), 1680, 792, 190)
+    assert "weather." in [line.boxes[-1].text for line in broken]
+
+
 def test_typed_spaces_keep_their_width():
     ((_, one),), ((_, three),) = (
         make_boxes(document(t), LOOKS["swiss"]) for t in ("Slow down", "Slow   down")
