@@ -68,7 +68,7 @@ def test_the_users_own_lines_are_kept():
 
 
 def test_lines_break_after_punctuation_and_keep_phrases_together():
-    assert "New York" in lines("Spend a summer in New York with us", {"New", "York"})
+    assert lines("Spend a summer in New York with us", {"New", "York"})[1] == "in New York"
     assert lines("Fresh bread, strong coffee, no hurry.") == [
         "Fresh bread,",
         "strong coffee,",
