@@ -94,18 +94,24 @@ def replacing(path: Path) -> Iterator[Path]:
             scratch.unlink()
 
 
+@contextmanager
+def explaining_write_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise EmphasisError(
+            f"Cannot write {path}: {brief(error)}. Choose a writable folder with free space."
+        ) from error
+
+
 def write_whole(path: Path, content: str | bytes) -> None:
     data = content.encode("utf-8") if isinstance(content, str) else content
-    try:
+    with explaining_write_errors(path):
         if path.exists() and not path.is_file():  # A device or a pipe cannot be swapped in.
             path.write_bytes(data)
             return
         with replacing(path.resolve()) as scratch:
             scratch.write_bytes(data)
-    except OSError as error:
-        raise EmphasisError(
-            f"Cannot write {path}: {brief(error)}. Choose a writable folder with free space."
-        ) from error
 
 
 def refuse_overwrite(source: Path, output: Path) -> None:

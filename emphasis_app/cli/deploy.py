@@ -1,10 +1,10 @@
 """Upload the app to a Hugging Face Space."""
 
-import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from emphasis_core.errors import EmphasisError, brief
+from emphasis_core.models.catalog import HUB_NAME
 
 _ROOT = Path(__file__).resolve().parents[2]
 # A list of what goes, not of what stays: a corpus, a run or a secret in the checkout is never sent.
@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", options.space):
+    if not HUB_NAME.fullmatch(options.space):
         raise EmphasisError(f"{options.space!r} is not a Space's name. Write it as OWNER/NAME.")
     files = space_files()
     if options.dry_run:

@@ -11,10 +11,16 @@ from emphasis_core.batch.table import Table, fold
 from emphasis_core.batch.workbook import read_workbook, write_workbook
 from emphasis_core.document import Document
 from emphasis_core.emphasizer import Emphasizer
-from emphasis_core.errors import EmphasisError, brief
+from emphasis_core.errors import EmphasisError
 from emphasis_core.exports.markdown import to_markdown
 from emphasis_core.exports.record import to_json
-from emphasis_core.files import read_bytes, read_text, refuse_overwrite, replacing
+from emphasis_core.files import (
+    explaining_write_errors,
+    read_bytes,
+    read_text,
+    refuse_overwrite,
+    replacing,
+)
 from emphasis_core.text.splitting import check_length
 
 FORMATS = ("txt", "csv", "tsv", "xlsx", "jsonl", "srt", "vtt")
@@ -75,13 +81,8 @@ class Batch:
 
     def write(self, documents: Iterable[Document], output: Path) -> None:
         self.check_output(output)
-        try:
-            with replacing(output) as scratch:
-                self._write(documents, scratch, format_of(output))
-        except OSError as error:
-            raise EmphasisError(
-                f"Cannot write {output}: {brief(error)}. Choose a writable folder with free space."
-            ) from error
+        with explaining_write_errors(output), replacing(output) as scratch:
+            self._write(documents, scratch, format_of(output))
 
     def _write(self, documents: Iterable[Document], path: Path, format: str) -> None:
         path.touch()  # A folder that cannot be written to should fail before the scoring.

@@ -19,7 +19,7 @@ from emphasis_core.models.settings import Checkpoint
 
 DEFAULT_MODEL = "fast"
 
-_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
+HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _HUB_FILES = ["*.json", "*.safetensors", "*.onnx", "*.md"]
 
 
@@ -66,7 +66,7 @@ def find_model(name: str | Path) -> Path:
     if str(name) and path.is_dir():
         return path / "model" if (path / "model").is_dir() else path
     is_ours = str(name).split("/")[0] in ("runs", *dict(_named_folders()))
-    if isinstance(name, str) and _HUB_NAME.fullmatch(name) and not is_ours:
+    if isinstance(name, str) and HUB_NAME.fullmatch(name) and not is_ours:
         return _download(name)
     names = ", ".join(listed for listed, _ in _named_folders())
     raise EmphasisError(

@@ -14,6 +14,7 @@ from emphasis_core.files import write_whole
 from emphasis_core.locations import runs_folder
 from emphasis_core.models.settings import Settings
 from training.recipe import Recipe, load_recipe, parse_recipe
+from training.run import RUN_FILE
 
 JOB_FILE = "job.json"
 RECIPE_FILE = "recipe.toml"
@@ -45,6 +46,10 @@ class Job:
         return self.folder.name
 
     @property
+    def model_folder(self) -> Path:
+        return self.folder / "model"
+
+    @property
     def ticket(self) -> Ticket | None:
         """None for a run that was started from a terminal."""
         with suppress(OSError, ValueError):
@@ -60,7 +65,7 @@ class Job:
     def recipe(self) -> Recipe:
         with suppress(OSError, ValueError, KeyError):
             return parse_recipe(
-                json.loads((self.folder / "run.json").read_bytes())["recipe"], self.name
+                json.loads((self.folder / RUN_FILE).read_bytes())["recipe"], self.name
             )
         return load_recipe(self.folder / RECIPE_FILE)
 
@@ -83,11 +88,9 @@ class Job:
 
     @property
     def state(self) -> State:
-        alive, ticket = (
-            self.process is not None,
-            self.ticket,
-        )  # In this order: it writes, then exits.
-        if (self.folder / "model").is_dir():
+        alive = self.process is not None  # Asked first: a runner writes its ticket, then exits.
+        ticket = self.ticket
+        if self.model_folder.is_dir():
             return "finished"
         if alive and ticket:
             return "running" if ticket.started else "queued"
@@ -115,5 +118,5 @@ class Job:
 
 def list_jobs() -> list[Job]:
     """Every run in the runs folder. Names start with the date, so the newest come first."""
-    folders = {p.parent for name in (JOB_FILE, "run.json") for p in runs_folder().glob(f"*/{name}")}
+    folders = {p.parent for name in (JOB_FILE, RUN_FILE) for p in runs_folder().glob(f"*/{name}")}
     return [Job(folder) for folder in sorted(folders, reverse=True)]

@@ -91,7 +91,7 @@ def pack(job: Job, folder: Path) -> Path:
     """A zip of the run's model folder. The training texts stay behind."""
     if job.state != "finished":
         raise EmphasisError(f"{job.name} has no model yet. Let it finish first.")
-    return Path(shutil.make_archive(str(folder / job.name), "zip", job.folder / "model"))
+    return Path(shutil.make_archive(str(folder / job.name), "zip", job.model_folder))
 
 
 def find_job(name: str | None) -> Job:

@@ -126,7 +126,7 @@ def runs_table(jobs: Sequence[Job]) -> str:
 
 def _scores(job: Job) -> list[str]:
     with suppress(EmphasisError):
-        if report := read_report(job.folder / "model"):
+        if report := read_report(job.model_folder):
             result = report.results[0]
             return [
                 str(scores["mean"]) if scores else "" for scores in (result.out_of_fold, result.dev)
