@@ -1,7 +1,7 @@
 """The training loop. It yields progress and prints nothing."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -30,6 +30,10 @@ class Learner(Protocol):
     def weights(self) -> Weights: ...
 
 
+LearnerMaker = Callable[[Mapping[str, float], int | None], Learner]
+"""Makes a learner from a trial's parameters and a fold, which is None for a refit."""
+
+
 @dataclass(frozen=True)
 class Plan:
     epochs: int
@@ -55,15 +59,14 @@ def train_epochs(
     """`loss_of` takes a batch of texts. `lengths` maps each text to learn from to its length."""
     parameters = [p for group in optimizer.param_groups for p in group["params"]]
     peaks = [group["lr"] for group in optimizer.param_groups]
-    dtype = mixed_precision(device)
-    scaler = torch.GradScaler(device.type, enabled=dtype is torch.float16)
+    scaler = torch.GradScaler(device.type, enabled=mixed_precision(device) is torch.float16)
     for epoch in range(plan.epochs):
         batches, total = shuffled_batches(lengths, plan.batch_size), 0.0
         for step, batch in enumerate(batches):
             factor = plan.rate((epoch + (step + 0.5) / len(batches)) / plan.epochs)
             for group, peak in zip(optimizer.param_groups, peaks, strict=True):
                 group["lr"] = peak * factor
-            with torch.autocast(device.type, dtype, enabled=dtype is not None):
+            with in_mixed_precision(device):
                 loss = loss_of(batch)
             total += loss.item()
             if not math.isfinite(total):
@@ -76,6 +79,11 @@ def train_epochs(
             scaler.step(optimizer)
             scaler.update()
         yield total / max(len(batches), 1)
+
+
+def in_mixed_precision(device: torch.device) -> torch.autocast:
+    dtype = mixed_precision(device)
+    return torch.autocast(device.type, dtype, enabled=dtype is not None)
 
 
 def mixed_precision(device: torch.device) -> torch.dtype | None:

@@ -30,3 +30,8 @@ def ranking_loss(logits: Tensor, gold: Tensor, mask: Tensor) -> Tensor:
     mistakes = functional.softplus(logits[:, None, :] - logits[:, :, None])
     per_passage = (gaps * mistakes).sum(dim=(1, 2)) / gaps.sum(dim=(1, 2)).clamp_min(1e-9)
     return per_passage.mean()
+
+
+def label_loss(logits: Tensor, gold: Tensor, mask: Tensor) -> Tensor:
+    """Cross-entropy on the annotators' B, I and O, which are a last axis of `logits` and `gold`."""
+    return -(gold * logits.log_softmax(dim=-1)).sum() / mask.sum()

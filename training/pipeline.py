@@ -5,22 +5,22 @@ import time
 from pathlib import Path
 
 from emphasis_core.files import replacing
+from emphasis_core.models.catalog import find_model
 from emphasis_core.models.checkpoints import describe
+from emphasis_core.models.folder import read_config
 from training.results.assembly import assemble
 from training.results.onnx_export import check_exportable
 from training.run import Run
 from training.search.storage import HEARTBEAT_SECONDS, open_storage
 from training.search.study import Search
+from training.teaching.unlabelled import unlabelled_texts
 
 
 def train(run: Run, storage_url: str | None = None) -> Path:
     """Work on a run until its model exists. Other workers may be doing the same."""
     if run.model_folder.exists():
         return run.model_folder
-    for part in run.recipe.parts:  # A wrong name should fail now, not hours in.
-        checkpoint = describe(part.backbone, part.revision)
-        if run.recipe.export == "onnx":
-            check_exportable(checkpoint.family)
+    _check_sources(run)
     storage = open_storage(run, storage_url)
     for warning in run.data.warnings:
         run.announce(warning)
@@ -35,8 +35,9 @@ def train(run: Run, storage_url: str | None = None) -> Path:
         if not run.model_folder.exists():
             for leftover in run.folder.glob(".*.partial"):
                 shutil.rmtree(leftover)
-            if run.recipe.serve == "refit":
-                _refit(searches)
+            for search in searches:
+                if run.recipe.serving(search.part) == "refit":
+                    _refit(search)
             run.announce("writing and scoring the model")
             with replacing(run.model_folder) as scratch:
                 assemble(run, searches, scratch)
@@ -44,8 +45,19 @@ def train(run: Run, storage_url: str | None = None) -> Path:
     return run.model_folder
 
 
-def _refit(searches: list[Search]) -> None:
-    for search in searches:
-        learners = search.learners()
-        for trial in search.best():
-            trial.refit(learners)
+def _check_sources(run: Run) -> None:
+    """A wrong name should fail now, not hours in."""
+    for part in run.recipe.trained:
+        checkpoint = describe(part.backbone, part.revision)
+        if run.recipe.export == "onnx" and part in run.recipe.parts:
+            check_exportable(checkpoint.family)
+    for name in run.recipe.outside_teachers:
+        read_config(find_model(name))
+    if any(member.teaching for member in run.recipe.members):
+        unlabelled_texts(run)
+
+
+def _refit(search: Search) -> None:
+    learners = search.learners()
+    for trial in search.best():
+        trial.train_fold(None, learners)

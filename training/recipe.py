@@ -29,6 +29,7 @@ PRESETS = ASSETS / "presets"
 
 Positive = Annotated[float, Field(gt=0)]
 Weight = Annotated[float, Field(ge=0)]
+Serving = Literal["folds", "refit"]
 Searchable = Literal[
     "backbone_lr", "head_lr", "attention_lr", "layer_dropout", "input_dropout", "hidden_dropout"
 ]
@@ -40,6 +41,20 @@ class BackboneRecipe(Settings):
     reading: Reading = Reading()
 
 
+class TeachingRecipe(Settings):
+    """Epochs on unlabelled texts that the teachers have scored, before those on the gold texts."""
+
+    teachers: Annotated[tuple[str, ...], Field(min_length=1)]
+    epochs: Size = 2
+    batch_size: Size = 64
+    lr_factor: Positive = 1.0
+
+
+class UnlabelledRecipe(Settings):
+    sources: tuple[str, ...] = ("fortunes", "wordnet", "corpus-test")
+    variations: OptionalSize = 0
+
+
 class MemberRecipe(BackboneRecipe):
     """The defaults are the DistFuse paper's, where it gives one."""
 
@@ -48,16 +63,32 @@ class MemberRecipe(BackboneRecipe):
     tuning: Tuning = "full"
     lora_rank: Size = 8
     lora_scale: Positive = 2.0
+    lora_everywhere: bool = False
     ranking_weight: Weight = 0.0
-    epochs: Size = 30
+    label_weight: Weight = 0.0
+    restyling: Rate = 0.0
+    epochs: OptionalSize = 30
+    averaged_epochs: Size = 1
     frozen_epochs: OptionalSize = 1
     batch_size: Size = 6
     backbone_lr: Positive = 1e-5
+    layer_decay: Annotated[float, Field(gt=0, le=1)] = 1.0
     head_lr: Positive = 3e-4
     attention_lr: Positive | None = None
     weight_decay: Weight = 0.0
     warm_up: Rate = 0.1
     clip: Positive = 5.0
+    teaching: TeachingRecipe | None = None
+    trials: Size | None = None
+    serve: Serving | None = None
+
+    @model_validator(mode="after")
+    def _check_teaching(self) -> Self:
+        if not self.epochs and not self.teaching:
+            raise ValueError("epochs must be 1 or more, unless the member has teachers")
+        if self.teaching and self.tuning == "frozen":
+            raise ValueError('a member with teachers needs tuning = "lora" or "full"')
+        return self
 
     @property
     def label(self) -> str:
@@ -113,23 +144,29 @@ class TwoStageRecipe(BackboneRecipe):
         return "two-stage"
 
 
+Part = MemberRecipe | TwoStageRecipe
+
+
 class Recipe(Settings):
     description: str = ""
     system: Literal["member", "distfuse", "two-stage"] = "distfuse"
     seed: OptionalSize = 0
     folds: Annotated[int, Field(ge=2, le=50)] = 5
     stop_after_fold: Size | None = None
-    serve: Literal["folds", "refit"] = "folds"
+    serve: Serving = "folds"
     export: Literal["safetensors", "onnx"] = "safetensors"
     precision: Precision = "float16"
     tagger: str = "built-in"
     members: tuple[MemberRecipe, ...] = ()
+    teachers: tuple[MemberRecipe, ...] = ()
+    """Trained like members, but only to teach: they are no part of the model."""
+    unlabelled: UnlabelledRecipe = UnlabelledRecipe()
     search: SearchRecipe = SearchRecipe()
     fusion: FusionRecipe = FusionRecipe()
     two_stage: TwoStageRecipe | None = None
 
     @property
-    def parts(self) -> tuple[MemberRecipe | TwoStageRecipe, ...]:
+    def parts(self) -> tuple[Part, ...]:
         return (self.two_stage,) if self.two_stage else self.members
 
     @property
@@ -137,19 +174,43 @@ class Recipe(Settings):
         return min(self.folds, self.stop_after_fold or self.folds)
 
     @property
-    def sets_kept(self) -> int:
-        return min(self.search.keep, self.search.trials) if self.system == "distfuse" else 1
+    def trained(self) -> tuple[Part, ...]:
+        return (*self.teachers, *self.parts)
+
+    @property
+    def outside_teachers(self) -> list[str]:
+        """The finished models that teach in this recipe."""
+        return [name for name in self._teacher_names() if not self.own_teacher(name)]
+
+    def own_teacher(self, name: str) -> MemberRecipe | None:
+        return next((part for part in (*self.teachers, *self.members) if part.label == name), None)
+
+    def trials_of(self, part: Part) -> int:
+        if part in self.teachers or isinstance(part, TwoStageRecipe):
+            return 1
+        return part.trials or self.search.trials
+
+    def sets_kept(self, part: Part) -> int:
+        return min(self.search.keep, self.trials_of(part)) if self.system == "distfuse" else 1
+
+    def serving(self, part: Part) -> Serving:
+        return (part.serve if isinstance(part, MemberRecipe) else None) or self.serve
+
+    def _teacher_names(self) -> list[str]:
+        taught = (part.teaching for part in (*self.teachers, *self.members))
+        return list(dict.fromkeys(name for each in taught if each for name in each.teachers))
 
     @model_validator(mode="before")
     @classmethod
     def _apply_defaults(cls, fields: Any) -> Any:
-        """A `[defaults]` table holds what all the members have in common."""
+        """A `[defaults]` table holds what all the members and teachers have in common."""
         if not isinstance(fields, dict) or not isinstance(fields.get("defaults"), dict):
             return fields
         fields = dict(fields)
         defaults = fields.pop("defaults")
-        if isinstance(fields.get("members"), list):
-            fields["members"] = [merge(defaults, member) for member in fields["members"]]
+        for table in ("members", "teachers"):
+            if isinstance(fields.get(table), list):
+                fields[table] = [merge(defaults, member) for member in fields[table]]
         return fields
 
     @model_validator(mode="after")
@@ -162,15 +223,30 @@ class Recipe(Settings):
             raise ValueError('several [[members]] need system = "distfuse"')
         if self.two_stage and self.search.trials > 1:
             raise ValueError("the two-stage ranker has no search, so search.trials must be 1")
-        if len({member.label.lower() for member in self.members}) < len(self.members):
+        if len({part.label.lower() for part in self.trained}) < len(self.trained):
             raise ValueError("two members have the same name, so give one of them a `name`")
         if self.export == "onnx":
-            if self.system != "member" or self.serve != "refit":
+            if self.system != "member" or self.serving(self.parts[0]) != "refit":
                 raise ValueError('export = "onnx" needs system = "member" and serve = "refit"')
             if self.members[0].head.tag_size or self.members[0].head.character_size:
                 raise ValueError(
                     'export = "onnx" needs a head with tag_size and character_size of 0'
                 )
+        return self
+
+    @model_validator(mode="after")
+    def _check_teachers(self) -> Self:
+        order = (*self.teachers, *self.members)
+        for place, student in enumerate(order):
+            for name in student.teaching.teachers if student.teaching else ():
+                teacher = self.own_teacher(name)
+                if teacher and teacher not in order[:place]:
+                    raise ValueError(f"{name} must come before {student.label}, which it teaches")
+                if teacher and self.trials_of(teacher) > 1:
+                    raise ValueError(f"{name} teaches, so it needs trials = 1")
+        for teacher in self.teachers:
+            if teacher.label not in self._teacher_names():
+                raise ValueError(f"no member's teaching.teachers names the teacher {teacher.label}")
         return self
 
     def to_toml(self) -> str:

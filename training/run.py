@@ -71,6 +71,10 @@ class Run:
         """The texts that have out-of-fold predictions, fold by fold."""
         return [self.data.train[index] for split in self.splits for index in split.held_out]
 
+    def split(self, fold: int | None) -> Split:
+        """Folds count from 1. A refit has none, and learns from every text."""
+        return self.splits[fold - 1] if fold else Split(list(range(len(self.data.train))), [])
+
     def lock(self, name: str) -> BaseFileLock:
         """The system releases it when its holder dies, however that happens."""
         return FileLock(self.folder / "locks" / f"{name}.lock")

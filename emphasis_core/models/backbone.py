@@ -6,6 +6,7 @@ from contextlib import ExitStack, suppress
 from typing import Any
 from weakref import WeakValueDictionary
 
+import numpy as np
 import torch
 import transformers
 from torch import Tensor, nn
@@ -92,19 +93,19 @@ class Backbone:
         """
         # Padding goes on the right for every family; XLNet's positions are relative, so it agrees.
         longest = max(1, *(len(pieces.ids) for pieces in batch))
-        ids = torch.full((len(batch), longest), self.tokenizer.pad_token_id or 0)
-        mask = torch.zeros_like(ids)
+        counts = np.array([len(pieces.pooling) for pieces in batch])
+        ids = np.full((len(batch), longest), self.tokenizer.pad_token_id or 0)
+        mask = np.zeros_like(ids)
+        pooling = np.zeros((len(batch), counts.max(), longest), np.float32)
         for row, pieces in enumerate(batch):
-            ids[row, : len(pieces.ids)] = torch.tensor(pieces.ids)
+            ids[row, : len(pieces.ids)] = pieces.ids
             mask[row, : max(1, len(pieces.ids))] = 1
-        states = self.hidden_states(ids.to(self.device), mask.to(self.device), reading, changes)
-        vectors = torch.cat(
-            [
-                torch.from_numpy(pieces.pooling).to(states) @ row[: len(pieces.ids)].flatten(1)
-                for pieces, row in zip(batch, states, strict=True)
-            ]
-        )
-        return apply_norm(vectors.unflatten(1, (-1, self.width)), reading)
+            pooling[row, : counts[row], : len(pieces.ids)] = pieces.pooling
+        real = np.flatnonzero(np.arange(counts.max()) < counts[:, None])
+        inputs = [torch.from_numpy(array).to(self.device) for array in (ids, mask, pooling, real)]
+        states = self.hidden_states(inputs[0], inputs[1], reading, changes)
+        vectors = (inputs[2] @ states.flatten(2)).flatten(0, 1).index_select(0, inputs[3])
+        return apply_norm(vectors.unflatten(1, (-1, self.width)).float(), reading)
 
     def hidden_states(
         self,

@@ -6,15 +6,16 @@ from typing import TypeVar
 Result = TypeVar("Result")
 
 BATCH_SIZE = 32
+GPU_BATCH_SIZE = 256
 
 
 def in_batches(
-    items: Sequence[Sized], compute: Callable[[list[int]], Iterable[Result]]
+    items: Sequence[Sized], compute: Callable[[list[int]], Iterable[Result]], size: int = BATCH_SIZE
 ) -> list[Result]:
     """`compute` takes the indices of a batch, and gives one result for each."""
     order = sorted(range(len(items)), key=lambda index: len(items[index]))
     results: dict[int, Result] = {}
-    for start in range(0, len(order), BATCH_SIZE):
-        batch = order[start : start + BATCH_SIZE]
+    for start in range(0, len(order), size):
+        batch = order[start : start + size]
         results.update(zip(batch, compute(batch), strict=True))
     return [results[index] for index in range(len(items))]

@@ -27,6 +27,7 @@ _BY_MODEL_TYPE = {
     "bert": Family("BERT", "AutoModel", "encoder.layer", _BERT_TARGETS),
     "roberta": Family("RoBERTa", "AutoModel", "encoder.layer", _BERT_TARGETS),
     "xlm-roberta": Family("XLM-RoBERTa", "AutoModel", "encoder.layer", _BERT_TARGETS),
+    "modernbert": Family("ModernBERT", "AutoModel", "layers", ("Wqkv", "Wi")),
     "gpt2": Family(
         "GPT-2", "AutoModel", "h", ("c_attn",), transposed_weights=True, needs_start_piece=True
     ),

@@ -91,13 +91,17 @@ class Head(nn.Module):
 
     def forward(self, vectors: Tensor, cues: Cues) -> Tensor:
         """[tokens, layers, width] to logits, [passages, longest]."""
+        return self.score(self.hidden_states(vectors, cues))
+
+    def hidden_states(self, vectors: Tensor, cues: Cues) -> Tensor:
+        """[tokens, layers, width] to [passages, longest, hidden]."""
         extras = []
         if self.tags:
             extras.append(self.tags(cues.tags))
         if self.speller:
             extras.append(self.speller(cues.characters))
         hidden = self.embed(vectors, cues.shapes, *extras)
-        return self.score(pad(hidden, length_mask(cues.lengths)), cues.lengths)
+        return self.mix(pad(hidden, length_mask(cues.lengths)), cues.lengths)
 
     def embed(self, vectors: Tensor, shapes: Tensor, *extras: Tensor) -> Tensor:
         """Each token on its own: [..., layers, width] to [..., hidden]."""
@@ -107,10 +111,13 @@ class Head(nn.Module):
         hidden: Tensor = self.hidden_dropout(self.feed_forward(inputs).relu())
         return hidden
 
-    def score(self, hidden: Tensor, lengths: Tensor | None = None) -> Tensor:
-        """Tokens among their neighbours: [passages, longest, hidden] to [passages, longest]."""
+    def mix(self, hidden: Tensor, lengths: Tensor | None = None) -> Tensor:
+        """Tokens among their neighbours. The shape stays [passages, longest, hidden]."""
         if self.bilstm:
             hidden = hidden + self.hidden_dropout(self.bilstm(hidden, lengths))
+        return hidden
+
+    def score(self, hidden: Tensor) -> Tensor:
         logits: Tensor = self.scorer(hidden).squeeze(-1)
         return logits
 

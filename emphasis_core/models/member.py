@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from emphasis_core.models.backbone import shared_backbone
-from emphasis_core.models.batching import in_batches
+from emphasis_core.models.batching import BATCH_SIZE, GPU_BATCH_SIZE, in_batches
 from emphasis_core.models.cues import Cues, read_cues
 from emphasis_core.models.folder import WEIGHTS_FILE, MemberConfig
 from emphasis_core.models.head import Head
@@ -50,8 +50,11 @@ class Member:
             self.folds.append((head.to(device).eval(), tuned))
 
     def predict(self, passages: Sequence[Passage]) -> list[Scores]:
+        size = GPU_BATCH_SIZE if self.backbone.device.type == "cuda" else BATCH_SIZE
         return in_batches(
-            passages, lambda batch: self.predict_batch(SharedBatch([passages[i] for i in batch]))
+            passages,
+            lambda batch: self.predict_batch(SharedBatch([passages[i] for i in batch])),
+            size,
         )
 
     @torch.inference_mode()

@@ -4,17 +4,18 @@ import threading
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import spacy
 from safetensors.numpy import load, save
-from spacy.language import Language
-from spacy.tokens import Doc
 
 from emphasis_core.errors import EmphasisError
 from emphasis_core.files import write_whole
 from emphasis_core.text.passage import Passage
+
+if TYPE_CHECKING:  # spaCy takes seconds to import, and a head without tags never needs it.
+    from spacy.language import Language
+    from spacy.tokens import Doc
 
 BUILT_IN = "built-in"
 TAGGER_FILE = "tagger.safetensors"
@@ -42,12 +43,14 @@ _ARCHITECTURE = {
 
 
 class Tagger:
-    def __init__(self, pipeline: Language) -> None:
+    def __init__(self, pipeline: "Language") -> None:
         self.pipeline = pipeline
         self._lock = threading.Lock()
 
     @classmethod
     def untrained(cls) -> "Tagger":
+        import spacy
+
         pipeline = spacy.blank("en")
         component: Any = pipeline.add_pipe("tagger", config={"model": _ARCHITECTURE})
         for tag in TAGS:
@@ -55,7 +58,9 @@ class Tagger:
         pipeline.initialize()
         return cls(pipeline)
 
-    def doc(self, passage: Passage) -> Doc:
+    def doc(self, passage: Passage) -> "Doc":
+        from spacy.tokens import Doc
+
         return Doc(self.pipeline.vocab, words=passage.tokens)
 
     def tag(self, passages: Sequence[Passage]) -> list[list[int]]:
@@ -93,6 +98,8 @@ def _built_in(stored: bytes) -> Tagger:
 
 @lru_cache(maxsize=4)
 def _installed(name: str) -> Tagger:
+    import spacy
+
     # The name can come from a downloaded folder, and spaCy would import any package by it.
     if name not in spacy.util.get_installed_models():
         raise EmphasisError(

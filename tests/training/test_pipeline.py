@@ -13,7 +13,8 @@ from tests.support.tiny import FAMILIES
 from training import loop
 from training.data.sources import SAMPLE, Data, read_data
 from training.events import read_events
-from training.members.learner import Material, MemberLearner
+from training.members.learner import MemberLearner
+from training.members.material import Material
 from training.pipeline import train
 from training.results.report import read_report
 from training.run import Run
@@ -132,9 +133,13 @@ def test_a_search_prunes_and_keeps_only_its_best_sets(tiny, tmp_path):
 def test_frozen_features_are_computed_once(tiny, home):
     (member,) = recipe(tiny("gpt2")).members
     examples = read_data(SAMPLE).train[:7]
-    first = Material(member, examples, "built-in").features
+
+    def features():
+        return [lesson.features for lesson in Material(member, examples, "built-in").gold]
+
+    first = features()
     written = {path: path.stat().st_mtime_ns for path in home.glob("features/gpt2-*/*.npy")}
-    torch.testing.assert_close(Material(member, examples, "built-in").features, first)
+    torch.testing.assert_close(features(), first)
     assert written
     assert {path: path.stat().st_mtime_ns for path in home.glob("features/gpt2-*/*.npy")} == written
 

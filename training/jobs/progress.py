@@ -21,13 +21,13 @@ class Cell:
 def fold_grid(recipe: Recipe, events: Sequence[Event]) -> dict[str, list[Cell]]:
     latest = events[-1] if events and events[-1].kind == "epoch" else None
     grid = {}
-    for part in recipe.parts:
+    for part in recipe.trained:
         own = [event for event in events if event.backbone == part.label]
         ended = {event.trial for event in own if event.kind == "trial"}
         grid[part.label] = [
             Cell(
                 settled=len(ended | {event.trial for event in done}),
-                trials=recipe.search.trials,
+                trials=recipe.trials_of(part),
                 best=max((event.match for event in done if event.match is not None), default=None),
                 active=latest is not None and (latest.backbone, latest.fold) == (part.label, fold),
             )
@@ -43,11 +43,10 @@ def seconds_left(recipe: Recipe, events: Sequence[Event], estimate: float | None
     if not folds:
         return estimate
     total = 0.0
-    for backbone, cells in fold_grid(recipe, events).items():
-        own = [event for event in folds if event.backbone == backbone]
-        refits = (
-            recipe.sets_kept - sum(e.fold is None for e in own) if recipe.serve == "refit" else 0
-        )
+    for part, cells in zip(recipe.trained, fold_grid(recipe, events).values(), strict=True):
+        own = [event for event in folds if event.backbone == part.label]
+        refitted = sum(event.fold is None for event in own)
+        refits = recipe.sets_kept(part) - refitted if recipe.serving(part) == "refit" else 0
         remaining = refits + sum(cell.trials - cell.settled for cell in cells)
         total += remaining * mean(event.seconds or 0 for event in own or folds)
     return total

@@ -1,48 +1,34 @@
 """One fold of one member, while it trains."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
 
-from emphasis_core.locations import ASSETS
 from emphasis_core.models.backbone import Backbone
 from emphasis_core.models.batching import in_batches
-from emphasis_core.models.cues import Cues, read_cues
+from emphasis_core.models.cues import Cues
 from emphasis_core.models.head import Head, length_mask, pad
 from emphasis_core.models.member import split_shares
 from emphasis_core.models.protocol import Scores
-from emphasis_core.models.tagger import open_tagger
 from emphasis_core.models.weights import Weights, prefixed
-from training.data.example import Example
-from training.features import frozen_features
 from training.loop import Plan, train_epochs
-from training.losses import ranking_loss, sigmoid_loss, softmax_loss
-from training.members.tuning import make_tunable
+from training.losses import label_loss, ranking_loss, sigmoid_loss, softmax_loss
+from training.members.material import Lesson, Material
+from training.members.tuning import averaging, by_learning_rate, make_tunable
 from training.recipe import MemberRecipe
 
-
-class Material:
-    """The training texts as one backbone reads them, shared by all of its trials and folds."""
-
-    def __init__(self, recipe: MemberRecipe, examples: Sequence[Example], tagger: str) -> None:
-        self.backbone = Backbone(recipe.backbone, recipe.revision)
-        self.passages = [example.passage for example in examples]
-        self.pieces = [self.backbone.split(passage) for passage in self.passages]
-        self.gold = [torch.from_numpy(example.shares).float() for example in examples]
-        self.cues = read_cues(
-            self.passages, open_tagger(tagger, ASSETS) if recipe.head.tag_size else None
-        )
-        frozen = recipe.tuning == "frozen"
-        self.features = (
-            frozen_features(self.backbone, recipe.reading, self.passages) if frozen else []
-        )
+_Loss = Callable[[list[int]], Tensor]
 
 
 class MemberLearner:
-    def __init__(self, recipe: MemberRecipe, material: Material) -> None:
-        self.recipe, self.material = recipe, material
+    """`taught` holds texts that teachers have scored. They are learnt before the gold ones."""
+
+    def __init__(
+        self, recipe: MemberRecipe, material: Material, taught: Sequence[Lesson] = ()
+    ) -> None:
+        self.recipe, self.material, self.taught = recipe, material, taught
         self.backbone = material.backbone
         self.tuned: dict[str, nn.Parameter] = {}
         if recipe.tuning != "frozen":
@@ -50,71 +36,121 @@ class MemberLearner:
                 self.backbone.checkpoint.name, self.backbone.checkpoint.revision
             )
             self.tuned = make_tunable(self.backbone, recipe)
-        layers = len(recipe.reading.layer_numbers(self.backbone.depth))
-        self.head = Head(recipe.head, layers, self.backbone.width).to(self.backbone.device)
-        self.optimizer = torch.optim.AdamW(
-            self._groups(), weight_decay=recipe.weight_decay, fused=True
+        layers, device = (
+            len(recipe.reading.layer_numbers(self.backbone.depth)),
+            self.backbone.device,
         )
+        self.head = Head(recipe.head, layers, self.backbone.width).to(device)
+        # Predicts B, I and O beside the head's own scorer, and is thrown away after training.
+        self.labeller = (
+            nn.Linear(recipe.head.hidden_size, 3).to(device) if recipe.label_weight else None
+        )
+        self._changed: set[str] = set()
 
     def fit(self, texts: Sequence[int]) -> Iterator[float]:
-        recipe = self.recipe
-        plan = Plan(recipe.epochs, recipe.batch_size, recipe.warm_up, clip=recipe.clip)
-        lengths = {text: len(self.material.pieces[text].ids) for text in texts}
-        epochs = train_epochs(self._loss, self.optimizer, lengths, plan, self.backbone.device)
-        for epoch in range(recipe.epochs):
-            self.head.train()
-            self.backbone.model.train(bool(self.tuned))
-            for parameter in self.tuned.values():
-                parameter.requires_grad_(epoch >= recipe.frozen_epochs)
-            yield next(epochs)
+        recipe, gold = self.recipe, self.material.gold
+        if teaching := recipe.teaching:
+            # The gold shares join in as one more teacher's scores.
+            shares = (cast(Tensor, gold[text].targets)[:, 0].numpy() for text in texts)
+            lessons = [*self.taught, *map(Lesson.scored, (gold[text] for text in texts), shares)]
+            yield from self._epochs(
+                lambda batch: self._taught_loss([lessons[index] for index in batch]),
+                {index: len(lesson.pieces.ids) for index, lesson in enumerate(lessons)},
+                Plan(teaching.epochs, teaching.batch_size, recipe.warm_up, clip=recipe.clip),
+                teaching.lr_factor,
+            )
+        epochs = self._epochs(
+            lambda batch: self._gold_loss([self._in_some_style(text) for text in batch]),
+            {text: len(gold[text].pieces.ids) for text in texts},
+            Plan(recipe.epochs, recipe.batch_size, recipe.warm_up, clip=recipe.clip),
+            frozen_epochs=recipe.frozen_epochs,
+        )
+        parameters = [*self.head.parameters(), *self.tuned.values()]
+        yield from averaging(parameters, epochs, recipe.epochs, recipe.averaged_epochs)
 
     @torch.no_grad()
     def predict(self, texts: Sequence[int]) -> list[Scores]:
         self.head.eval()
         self.backbone.model.eval()
+        lessons = [self.material.gold[text] for text in texts]
 
         def predict_batch(indices: list[int]) -> list[Scores]:
-            vectors, cues = self._read([texts[index] for index in indices])
+            vectors, cues = self._read([lessons[index] for index in indices])
             return split_shares(self.head.shares(vectors, cues), cues)
 
-        return in_batches([self.material.passages[text] for text in texts], predict_batch)
+        return in_batches([lesson.pieces.pooling for lesson in lessons], predict_batch)
 
     def weights(self) -> Weights:
         """Only what training changed: layers above the last one read never get a gradient."""
-        changed = {name: p for name, p in self.tuned.items() if self.optimizer.state.get(p)}
+        changed = {name: p for name, p in self.tuned.items() if name in self._changed}
         return prefixed("head", self.head.state_dict()) | prefixed("backbone", changed)
 
+    def _epochs(
+        self,
+        loss_of: _Loss,
+        lengths: dict[int, int],
+        plan: Plan,
+        lr_factor: float = 1.0,
+        frozen_epochs: int = 0,
+    ) -> Iterator[float]:
+        groups = [group | {"lr": group["lr"] * lr_factor} for group in self._groups()]
+        optimizer = torch.optim.AdamW(groups, weight_decay=self.recipe.weight_decay, fused=True)
+        epochs = train_epochs(loss_of, optimizer, lengths, plan, self.backbone.device)
+        for epoch in range(plan.epochs):
+            self.head.train()
+            self.backbone.model.train(bool(self.tuned))
+            for parameter in self.tuned.values():
+                parameter.requires_grad_(epoch >= frozen_epochs)
+            loss = next(epochs)
+            self._changed |= {name for name, p in self.tuned.items() if optimizer.state.get(p)}
+            yield loss
+
     def _groups(self) -> list[dict[str, Any]]:
-        recipe, attention = self.recipe, set(self.head.layer_attention.parameters())
+        recipe, attention = self.recipe, list(self.head.layer_attention.parameters())
+        head = [p for p in self.head.parameters() if p not in set(attention)]
+        head += self.labeller.parameters() if self.labeller else []
+        tuned = by_learning_rate(self.tuned, self.backbone, recipe)
         return [
-            {
-                "params": [p for p in self.head.parameters() if p not in attention],
-                "lr": recipe.head_lr,
-            },
-            {
-                "params": [p for p in self.head.parameters() if p in attention],
-                "lr": recipe.attention_lr or recipe.head_lr,
-                "weight_decay": 0.0,
-            },
-            {"params": list(self.tuned.values()), "lr": recipe.backbone_lr},
+            {"params": head, "lr": recipe.head_lr},
+            {"params": attention, "lr": recipe.attention_lr or recipe.head_lr, "weight_decay": 0.0},
+            *({"params": parameters, "lr": rate} for rate, parameters in tuned.items()),
         ]
 
-    def _loss(self, batch: list[int]) -> Tensor:
-        vectors, cues = self._read(batch)
-        logits, mask = self.head(vectors, cues).float(), length_mask(cues.lengths)
-        gold = pad(torch.cat([self.material.gold[text] for text in batch]).to(logits), mask)
-        main = sigmoid_loss if self.recipe.head.output == "sigmoid" else softmax_loss
-        loss = main(logits, gold, mask)
-        if self.recipe.ranking_weight:
-            loss = loss + self.recipe.ranking_weight * ranking_loss(logits, gold, mask)
+    def _in_some_style(self, text: int) -> Lesson:
+        restyled = self.material.restyled
+        if restyled and torch.rand(()) < self.recipe.restyling:
+            return restyled[int(torch.randint(len(restyled), ()))][text]
+        return self.material.gold[text]
+
+    def _gold_loss(self, lessons: Sequence[Lesson]) -> Tensor:
+        recipe = self.recipe
+        hidden, logits, targets, mask = self._forward(lessons)
+        main = sigmoid_loss if recipe.head.output == "sigmoid" else softmax_loss
+        loss = main(logits, targets[..., 0], mask)
+        if recipe.ranking_weight:
+            loss = loss + recipe.ranking_weight * ranking_loss(logits, targets[..., 0], mask)
+        if self.labeller:
+            labels = self.labeller(hidden).float()
+            loss = loss + recipe.label_weight * label_loss(labels, targets[..., 1:], mask)
         return loss
 
-    def _read(self, batch: Sequence[int]) -> tuple[Tensor, Cues]:
-        material, device = self.material, self.backbone.device
+    def _taught_loss(self, lessons: Sequence[Lesson]) -> Tensor:
+        """A teacher gives shares of a text's emphasis, so the student's shares must match them."""
+        _, logits, targets, mask = self._forward(lessons)
+        return softmax_loss(self.head.log_weights(logits), targets[..., 0], mask)
+
+    def _forward(self, lessons: Sequence[Lesson]) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """Hidden states, logits, targets and the mask, all padded."""
+        vectors, cues = self._read(lessons)
+        targets = torch.cat([cast(Tensor, lesson.targets) for lesson in lessons])
+        mask = length_mask(cues.lengths)
+        padded = pad(targets.to(mask.device), mask)
+        hidden = self.head.hidden_states(vectors, cues)
+        return hidden, self.head.score(hidden).float(), padded, mask
+
+    def _read(self, lessons: Sequence[Lesson]) -> tuple[Tensor, Cues]:
+        device = self.backbone.device
+        cues = Cues.join([lesson.cues for lesson in lessons], device)
         if self.tuned:
-            vectors = self.backbone.read(
-                [material.pieces[text] for text in batch], self.recipe.reading
-            )
-        else:
-            vectors = torch.cat([material.features[text] for text in batch]).to(device)
-        return vectors, Cues.join([material.cues[text] for text in batch], device)
+            return self.backbone.read([each.pieces for each in lessons], self.recipe.reading), cues
+        return torch.cat([cast(Tensor, lesson.features) for lesson in lessons]).to(device), cues

@@ -38,7 +38,8 @@ class _Graph(nn.Module):
         states = self.backbone.hidden_states(ids, None, self.reading)
         layers, width = int(states.shape[2]), self.backbone.width
         vectors = (pooling @ states.flatten(2)).reshape(ids.shape[0], -1, layers, width)
-        logits = self.head.score(self.head.embed(apply_norm(vectors, self.reading), shapes))
+        hidden = self.head.embed(apply_norm(vectors, self.reading), shapes)
+        logits = self.head.score(self.head.mix(hidden))
         return self.head.log_weights(logits).softmax(dim=-1)
 
 

@@ -1,33 +1,29 @@
 """Write each system's weights, and predict with what was written."""
 
-import shutil
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from emphasis_core.locations import ASSETS
 from emphasis_core.models.checkpoints import describe
 from emphasis_core.models.folder import (
     WEIGHTS_FILE,
-    MemberConfig,
     OnnxConfig,
     TwoStageConfig,
     member_folder,
-    write_config,
 )
 from emphasis_core.models.fusion import POOLS, fuse, fusion_weights, predict_each
 from emphasis_core.models.member import Member
 from emphasis_core.models.onnx_model import OnnxModel
 from emphasis_core.models.protocol import Scores
-from emphasis_core.models.tagger import BUILT_IN, TAGGER_FILE
 from emphasis_core.models.two_stage import TwoStage
 from emphasis_core.models.weights import join_folds, save_weights
 from emphasis_core.text.passage import Passage
 from training.fusion import Predictions, cross_validate_fusion, fit_fusion
 from training.recipe import MemberRecipe, TwoStageRecipe
 from training.results.draft import Draft, Predicted
+from training.results.member_folder import write_member
 from training.results.onnx_export import export_onnx
 from training.results.report import MemberRecord
 from training.run import Run
@@ -90,39 +86,24 @@ def write_fusion(run: Run, searches: Sequence[Search], folder: Path) -> Draft:
 
 
 def _write_member(run: Run, recipe: MemberRecipe, trial: Trial, folder: Path) -> Member:
-    recipe = recipe.with_parameters(trial.parameters)
-    config = MemberConfig(
-        backbone=describe(recipe.backbone, recipe.revision),
-        reading=recipe.reading,
-        head=recipe.head,
-        tuning=recipe.tuning,
-        lora_scale=recipe.lora_scale,
-        tagger=run.recipe.tagger if recipe.head.tag_size else None,
-    )
-    _write_weights(run, trial, folder)
-    if config.tagger == BUILT_IN:  # A copy, so that a later tagger cannot change this member.
-        shutil.copyfile(ASSETS / TAGGER_FILE, folder / TAGGER_FILE)
-    write_config(folder, config)
-    return Member(folder, config)
+    # An export quantises for itself, and is measured against the exact weights.
+    precision = "float32" if run.recipe.export == "onnx" else run.recipe.precision
+    folds = trial.served_weights(run.recipe.serving(recipe))
+    chosen = recipe.with_parameters(trial.parameters)
+    return write_member(folder, chosen, folds, run.recipe.tagger, precision)
 
 
 def _write_two_stage(run: Run, recipe: TwoStageRecipe, trial: Trial, folder: Path) -> Draft:
     checkpoint = describe(recipe.backbone, recipe.revision)
     config = TwoStageConfig(backbone=checkpoint, reading=recipe.reading, ranker=recipe.ranker)
-    _write_weights(run, trial, folder)
+    folds = join_folds(trial.served_weights(run.recipe.serve))
+    save_weights(folder / WEIGHTS_FILE, folds, run.recipe.precision)
     rankings = TwoStage(folder, config).explain(_dev_passages(run))
     predicted = [
         Predicted(recipe.label, "system", trial.out_of_fold(), [r.final for r in rankings]),
         Predicted("first stage alone", "baseline", None, [r.first for r in rankings]),
     ]
     return Draft(config, predicted)
-
-
-def _write_weights(run: Run, trial: Trial, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    # An export quantises for itself, and is measured against the exact weights.
-    precision = "float32" if run.recipe.export == "onnx" else run.recipe.precision
-    save_weights(folder / WEIGHTS_FILE, join_folds(trial.served_weights()), precision)
 
 
 def _record(name: str, trial: Trial, member: Member) -> MemberRecord:

@@ -16,9 +16,9 @@ from optuna.trial import FrozenTrial, TrialState
 
 from emphasis_core.errors import EmphasisError
 from training.events import Event
-from training.learners import LearnerMaker, prepare_learners
-from training.loop import DivergedError
-from training.recipe import MemberRecipe, TwoStageRecipe
+from training.learners import prepare_learners
+from training.loop import DivergedError, LearnerMaker
+from training.recipe import MemberRecipe, Part
 from training.results.report import TrialRecord
 from training.run import Run
 from training.search.trial import Trial
@@ -28,8 +28,9 @@ _FINISHED = (TrialState.COMPLETE, TrialState.PRUNED)
 
 
 class Search:
-    def __init__(self, run: Run, part: MemberRecipe | TwoStageRecipe, storage: BaseStorage) -> None:
+    def __init__(self, run: Run, part: Part, storage: BaseStorage) -> None:
         self.run, self.part = run, part
+        self._places, self._kept = run.recipe.trials_of(part), run.recipe.sets_kept(part)
         self._has_heartbeat = isinstance(storage, RDBStorage)
         with run.lock("search"):
             self._study = optuna.create_study(
@@ -37,13 +38,13 @@ class Search:
                 storage=storage,
                 direction="maximize",
                 # Nothing is pruned until there are enough whole trials to keep.
-                pruner=optuna.pruners.MedianPruner(n_startup_trials=max(run.recipe.sets_kept, 2)),
+                pruner=optuna.pruners.MedianPruner(n_startup_trials=max(self._kept, 2)),
                 load_if_exists=True,
             )
 
     @property
     def is_finished(self) -> bool:
-        return len(self._trials(*_FINISHED)) == self.run.recipe.search.trials
+        return len(self._trials(*_FINISHED)) == self._places
 
     def learners(self) -> Callable[[], LearnerMaker]:
         """Loads the backbone on first use, and lets go of it when the caller does."""
@@ -54,7 +55,7 @@ class Search:
         learners = self.learners()
         while self._run_one(learners):
             finished = self._trials(*_FINISHED)  # Read first: others may finish a trial meanwhile.
-            kept = {stored.number for stored in self._ranked()[: self.run.recipe.sets_kept]}
+            kept = {stored.number for stored in self._ranked()[: self._kept]}
             for stored in finished.values():
                 if stored.number not in kept:
                     self._trial(stored).discard_weights()
@@ -64,7 +65,7 @@ class Search:
             raise EmphasisError(
                 f"Every trial of {self.part.label} diverged. Lower its learning rates."
             )
-        return [self._trial(stored) for stored in self._ranked()[: self.run.recipe.sets_kept]]
+        return [self._trial(stored) for stored in self._ranked()[: self._kept]]
 
     def records(self) -> list[TrialRecord]:
         return [
@@ -84,9 +85,7 @@ class Search:
             gate.enter_context(self.run.lock("search"))
             self._bury_the_dead()
             taken = self._trials(*_FINISHED, TrialState.RUNNING)
-            place = next(
-                (n for n in range(1, self.run.recipe.search.trials + 1) if n not in taken), None
-            )
+            place = next((n for n in range(1, self._places + 1) if n not in taken), None)
             if place is None:
                 return False
             self._study.sampler = self._sampler(place)
@@ -136,14 +135,14 @@ class Search:
         """Seeded by place, so that a resumed search draws what an unbroken one would."""
         sampler = optuna.samplers.TPESampler(
             seed=self.run.seed(self.part.label, place),
-            n_startup_trials=min(10, max(3, self.run.recipe.search.trials // 2)),
+            n_startup_trials=min(10, max(3, self._places // 2)),
         )
         dead = self._trials(TrialState.FAIL).get(place)
         return optuna.samplers.PartialFixedSampler(dead.params, sampler) if dead else sampler
 
     def _suggest(self, stored: optuna.Trial) -> dict[str, float]:
         search = self.run.recipe.search
-        if search.trials == 1 or not isinstance(self.part, MemberRecipe):
+        if self._places == 1 or not isinstance(self.part, MemberRecipe):
             return {}
         return {
             name: stored.suggest_float(name, low, high, log=name.endswith("_lr"))

@@ -18,8 +18,9 @@ from emphasis_core.models.protocol import Scores
 from emphasis_core.models.weights import Weights, load_weights, save_weights
 from training.data.folds import Split
 from training.events import Event
-from training.learners import LearnerMaker
+from training.loop import LearnerMaker
 from training.metric import Matches
+from training.recipe import Serving
 from training.run import Run
 
 Stored = TypeVar("Stored")
@@ -38,21 +39,17 @@ class Trial:
         digest = hashlib.sha256(repr(sorted(self.parameters.items())).encode()).hexdigest()
         return self.run.folder / "trials" / self.backbone / f"{self.number}-{digest[:8]}"
 
-    def train_fold(self, fold: int, learners: Callable[[], LearnerMaker]) -> None:
-        """Folds count from 1. The scores are written last, and mark the fold as finished."""
-        if self._scores_file(fold).exists():
-            return
-        split = self.run.splits[fold - 1]
-        scores, finished = self._train(split, fold, learners())
-        stored = {"texts": np.array(split.held_out), "scores": np.concatenate(scores)}
-        write_whole(self._scores_file(fold), save(stored))
-        self.run.log(finished)
-
-    def refit(self, learners: Callable[[], LearnerMaker]) -> None:
-        """Train one model on all the texts."""
-        if not self._weights_file(None).exists():
-            everything = Split(list(range(len(self.run.data.train))), [])
-            self.run.log(self._train(everything, None, learners())[1])
+    def train_fold(self, fold: int | None, learners: Callable[[], LearnerMaker]) -> None:
+        """Folds count from 1, and None is a refit. The file written last marks it as finished."""
+        with self.run.lock(f"{self.backbone}-{self.number}-fold-{fold}"):
+            if (self._scores_file(fold) if fold else self._weights_file(None)).exists():
+                return
+            split = self.run.split(fold)
+            scores, finished = self._train(split, fold, learners())
+            if fold:
+                stored = {"texts": np.array(split.held_out), "scores": np.concatenate(scores)}
+                write_whole(self._scores_file(fold), save(stored))
+            self.run.log(finished)
 
     def out_of_fold(self, folds: int | None = None) -> list[Scores]:
         """Predictions for the first `folds`, in the order of `run.held_out`."""
@@ -71,9 +68,12 @@ class Trial:
         scores = self.out_of_fold(folds)
         return Matches.of([e.shares for e in self.run.held_out[: len(scores)]], scores).mean
 
-    def served_weights(self) -> list[Weights]:
-        folds = [None] if self.run.recipe.serve == "refit" else range(1, len(self.run.splits) + 1)
-        return [self._read(load_weights, self._weights_file(fold)) for fold in folds]
+    def weights(self, fold: int | None) -> Weights:
+        return self._read(load_weights, self._weights_file(fold))
+
+    def served_weights(self, serving: Serving) -> list[Weights]:
+        folds = [None] if serving == "refit" else range(1, len(self.run.splits) + 1)
+        return [self.weights(fold) for fold in folds]
 
     def discard_weights(self) -> None:
         for path in self.folder.glob("*.weights.safetensors"):
@@ -84,7 +84,7 @@ class Trial:
     ) -> tuple[list[Scores], Event]:
         started = time.monotonic()
         torch.manual_seed(self.run.seed(self.backbone, self.number, fold))
-        learner = make(self.parameters)
+        learner = make(self.parameters, fold)
         gold = [self.run.data.train[text].shares for text in split.held_out]
         place = {"backbone": self.backbone, "trial": self.number, "fold": fold}
         scores, match = [], None
@@ -99,8 +99,7 @@ class Trial:
                 )
             )
         self.folder.mkdir(parents=True, exist_ok=True)
-        if fold is None or self.run.recipe.serve == "folds":
-            save_weights(self._weights_file(fold), learner.weights(), "float32")
+        save_weights(self._weights_file(fold), learner.weights(), "float32")
         seconds = time.monotonic() - started
         return scores, Event.model_validate(
             {"kind": "fold", **place, "match": match, "seconds": seconds}
