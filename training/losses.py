@@ -5,16 +5,15 @@ from torch import Tensor
 from torch.nn import functional
 
 
-def kl_divergence(log_predicted: Tensor, gold: Tensor) -> Tensor:
-    """KL(gold ‖ predicted), with gold normalised. A text that nobody marked costs nothing."""
+def softmax_loss(logits: Tensor, gold: Tensor, mask: Tensor) -> Tensor:
+    """The paper's loss: KL(gold ‖ softmax over a passage's tokens), with gold normalised.
+
+    A text that nobody marked costs nothing.
+    """
+    log_predicted = logits.masked_fill(~mask, -torch.inf).log_softmax(dim=1)
     target = gold / gold.sum(dim=1, keepdim=True).clamp_min(1e-9)
     terms = torch.xlogy(target, target) - target * log_predicted.masked_fill(target == 0, 0)
     return terms.sum(dim=1).mean()
-
-
-def softmax_loss(logits: Tensor, gold: Tensor, mask: Tensor) -> Tensor:
-    """The paper's loss: KL after a softmax over each passage's tokens."""
-    return kl_divergence(logits.masked_fill(~mask, -torch.inf).log_softmax(dim=1), gold)
 
 
 def sigmoid_loss(logits: Tensor, gold: Tensor, mask: Tensor) -> Tensor:

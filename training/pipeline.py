@@ -53,7 +53,7 @@ def _check_sources(run: Run) -> None:
             check_exportable(checkpoint.family)
     for name in run.recipe.outside_teachers:
         read_config(find_model(name))
-    if any(member.teaching for member in run.recipe.members):
+    if run.recipe.is_taught:
         unlabelled_texts(run)
 
 

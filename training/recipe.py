@@ -127,6 +127,7 @@ class FusionRecipe(Settings):
     batch_size: Size = 2048
     epochs: Size = 10
     dropout: Rate = 0.1
+    sharpen: bool = False
 
 
 class TwoStageRecipe(BackboneRecipe):
@@ -178,9 +179,13 @@ class Recipe(Settings):
         return (*self.teachers, *self.parts)
 
     @property
+    def is_taught(self) -> bool:
+        return any(member.teaching for member in self.members)
+
+    @property
     def outside_teachers(self) -> list[str]:
         """The finished models that teach in this recipe."""
-        return [name for name in self._teacher_names() if not self.own_teacher(name)]
+        return [name for name in self.teacher_names if not self.own_teacher(name)]
 
     def own_teacher(self, name: str) -> MemberRecipe | None:
         return next((part for part in (*self.teachers, *self.members) if part.label == name), None)
@@ -196,7 +201,8 @@ class Recipe(Settings):
     def serving(self, part: Part) -> Serving:
         return (part.serve if isinstance(part, MemberRecipe) else None) or self.serve
 
-    def _teacher_names(self) -> list[str]:
+    @property
+    def teacher_names(self) -> list[str]:
         taught = (part.teaching for part in (*self.teachers, *self.members))
         return list(dict.fromkeys(name for each in taught if each for name in each.teachers))
 
@@ -245,7 +251,7 @@ class Recipe(Settings):
                 if teacher and self.trials_of(teacher) > 1:
                     raise ValueError(f"{name} teaches, so it needs trials = 1")
         for teacher in self.teachers:
-            if teacher.label not in self._teacher_names():
+            if teacher.label not in self.teacher_names:
                 raise ValueError(f"no member's teaching.teachers names the teacher {teacher.label}")
         return self
 

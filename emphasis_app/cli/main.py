@@ -8,11 +8,22 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from emphasis_app.cli import batch, data, deploy, evaluate, models, predict, serve, suggest, train
+from emphasis_app.cli import (
+    batch,
+    data,
+    deploy,
+    distill,
+    evaluate,
+    models,
+    predict,
+    serve,
+    suggest,
+    train,
+)
 from emphasis_core.errors import EmphasisError, brief
 from emphasis_core.exports.runs import holdable
 
-_COMMANDS = (serve, suggest, batch, models, data, predict, evaluate, train, deploy)
+_COMMANDS = (serve, suggest, batch, models, data, predict, evaluate, train, distill, deploy)
 
 
 class _Parser(argparse.ArgumentParser):

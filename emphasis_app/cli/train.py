@@ -4,12 +4,20 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from training.recipe import Recipe
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "recipe", metavar="PRESET_OR_TOML", help="a preset such as quick, or a recipe file"
     )
+    add_run_arguments(parser)
+
+
+def add_run_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=Path, required=True, metavar="DIR", help="DIR/model is the result"
     )
@@ -31,12 +39,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    from training.recipe import load_recipe
+
+    train_recipe(load_recipe(options.recipe), options)
+
+
+def train_recipe(recipe: "Recipe", options: Namespace) -> None:
     from training.data.download import corpus_file
     from training.data.sources import read_data
-    from training.recipe import load_recipe
     from training.run import Run
 
-    recipe = load_recipe(options.recipe)
     data = read_data(options.corpus or corpus_file("train.txt"), options.dev)
     opened = Run.open(options.out, recipe, data, _say)
 

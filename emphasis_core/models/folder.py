@@ -54,11 +54,15 @@ class MemberConfig(BaseConfig):
 
 
 class FusionConfig(BaseConfig):
-    """`logits` has one entry for each member, then one each for the mean, the max and the min."""
+    """`logits` has one entry for each member, then one each for the mean, the max and the min.
+
+    The weighted mean is raised to the power `sharpness`, and renormalised.
+    """
 
     kind: Literal["fusion"] = "fusion"
     members: Annotated[tuple[_FileName, ...], Field(min_length=1)]
     logits: tuple[float, ...]
+    sharpness: Annotated[float, Field(gt=0)] = 1.0
 
 
 class TwoStageConfig(BaseConfig):

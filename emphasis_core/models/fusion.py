@@ -34,7 +34,8 @@ def fusion_weights(config: FusionConfig, present: Sequence[str]) -> Scores:
 
 def fuse(config: FusionConfig, scores: Mapping[str, Scores]) -> Scores:
     """Fuse one passage's scores from all of the members, or from some."""
-    return fusion_weights(config, list(scores)) @ with_pools(np.stack(list(scores.values())))
+    mean = fusion_weights(config, list(scores)) @ with_pools(np.stack(list(scores.values())))
+    return normalize(mean**config.sharpness)
 
 
 class Fusion:

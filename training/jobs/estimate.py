@@ -22,7 +22,7 @@ from emphasis_core.models.head import Head
 from emphasis_core.models.ranker import Reranker
 from training.data.example import Example
 from training.jobs.queue import job_threads
-from training.recipe import MemberRecipe, Recipe, TwoStageRecipe
+from training.recipe import Part, Recipe, TwoStageRecipe
 
 _PIECES_PER_TOKEN = 1.3
 _START_UP_SECONDS = 20
@@ -30,21 +30,25 @@ _START_UP_SECONDS = 20
 
 def estimate_seconds(recipe: Recipe, examples: Sequence[Example]) -> float:
     """Without downloads, and as if no trial were pruned."""
-    passes = recipe.search.trials * recipe.folds_trained * (1 - 1 / recipe.folds)
-    passes += recipe.sets_kept if recipe.serve == "refit" else 0
     threads = torch.get_num_threads()
     torch.set_num_threads(job_threads())
     try:
         with torch.device(best_device()):
-            costs = [_seconds_per_text(part, examples, passes) for part in recipe.parts]
+            costs = [
+                _seconds_per_text(part, examples, _passes(recipe, part)) for part in recipe.trained
+            ]
     finally:
         torch.set_num_threads(threads)
     return _START_UP_SECONDS + len(examples) * sum(costs)
 
 
-def _seconds_per_text(
-    part: MemberRecipe | TwoStageRecipe, examples: Sequence[Example], passes: float
-) -> float:
+def _passes(recipe: Recipe, part: Part) -> float:
+    """How many times over the texts are trained on, in all of a part's trials and folds."""
+    folds = recipe.trials_of(part) * recipe.folds_trained * (1 - 1 / recipe.folds)
+    return folds + (recipe.sets_kept(part) if recipe.serving(part) == "refit" else 0)
+
+
+def _seconds_per_text(part: Part, examples: Sequence[Example], passes: float) -> float:
     width, depth = _backbone_size(part.backbone, part.revision)
     layers = part.reading.layer_numbers(depth)
     batch = [example.passage for example in examples[: part.batch_size]]

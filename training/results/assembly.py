@@ -22,6 +22,7 @@ from training.results.writers import write_fusion, write_single
 from training.run import Run
 from training.search.study import Search
 from training.selection import SelectionTask
+from training.teaching.unlabelled import unlabelled_texts
 
 
 def assemble(run: Run, searches: Sequence[Search], folder: Path) -> None:
@@ -38,6 +39,7 @@ def assemble(run: Run, searches: Sequence[Search], folder: Path) -> None:
         recipe=run.recipe.model_dump(mode="json", exclude_none=True),
         data=run.data.credit,
         texts=len(run.data.train),
+        unlabelled=unlabelled_texts(run).sources if run.recipe.is_taught else [],
         results=[_result(run, predicted) for predicted in draft.predicted],
         gains=[_gain(run, system, other) for other in draft.predicted if other.role == "baseline"],
         trials=[record for search in searches for record in search.records()],

@@ -22,7 +22,7 @@ English text its share of the emphasis. Open it with `Emphasizer.load(FOLDER_OR_
 ## Training data
 
 {texts:,} texts: {data}. None of the texts is stored here.
-
+{teaching}
 ## Scores
 
 Mean Match_1…4 with 95% bootstrap intervals. Out-of-fold scores are over the training texts, each
@@ -38,6 +38,18 @@ Word-level F1 of the selection, against the words that at least half of the anno
 
 ```toml
 {recipe}```
+"""
+
+
+_TEACHING = """
+Training also used model-labelled texts, scored by {teachers}.
+Any that came close to a dev text were dropped, and so were outside texts close to a training text.
+
+{sources}
+"""
+_OUTSIDE_TEACHERS = """
+A teacher came from outside this run. If it was trained on these texts, it has seen the held-out
+ones, and the out-of-fold scores below are too high.
 """
 
 
@@ -57,6 +69,7 @@ def render_card(report: Report, recipe: Recipe, config: ModelConfig) -> str:
         backbones=", ".join(dict.fromkeys(f"`{part.backbone}`" for part in recipe.parts)),
         texts=report.texts,
         data=report.data,
+        teaching=_teaching(report, recipe),
         scores=markdown_table(["Model", "Out of fold", "Dev"], scores),
         selection=markdown_table(["Texts", *f1["out_of_fold"]], selection),
         recipe=recipe.to_toml(),
@@ -65,6 +78,16 @@ def render_card(report: Report, recipe: Recipe, config: ModelConfig) -> str:
 
 def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
+
+
+def _teaching(report: Report, recipe: Recipe) -> str:
+    if not report.unlabelled:
+        return ""
+    rows = ([s.credit, f"{s.texts:,}", f"{s.dropped:,}"] for s in report.unlabelled)
+    return _TEACHING.format(
+        teachers=", ".join(f"`{name}`" for name in recipe.teacher_names),
+        sources=markdown_table(["Source", "Texts", "Dropped"], rows),
+    ) + (_OUTSIDE_TEACHERS if recipe.outside_teachers else "")
 
 
 def _cell(estimate: Estimate | None) -> str:

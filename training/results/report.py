@@ -44,10 +44,19 @@ class MemberRecord(Settings):
     layer_weights: dict[int, float]
 
 
+class SourceRecord(Settings):
+    """Unlabelled texts. `dropped` counts those that were too close to a labelled one."""
+
+    credit: str
+    texts: int
+    dropped: int
+
+
 class Report(Settings):
     recipe: dict[str, Any]
     data: str
     texts: int
+    unlabelled: list[SourceRecord] = []
     results: list[Result]
     gains: list[Gain] = []
     trials: list[TrialRecord] = []

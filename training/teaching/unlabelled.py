@@ -7,6 +7,7 @@ from emphasis_core.errors import EmphasisError, brief
 from emphasis_core.files import write_whole
 from emphasis_core.models.settings import Settings
 from emphasis_core.text.passage import MAX_PASSAGE_BYTES, Passage
+from training.results.report import SourceRecord
 from training.run import Run
 from training.teaching.closeness import Closeness
 from training.teaching.prose import Tokens, credit, read_source
@@ -14,14 +15,6 @@ from training.teaching.variations import vary
 
 UNLABELLED_FILE = "unlabelled.json"
 MAX_TEXTS = 1_000_000
-
-
-class SourceRecord(Settings):
-    """`dropped` counts the texts that were too close to a labelled one."""
-
-    credit: str
-    texts: int
-    dropped: int
 
 
 class Unlabelled(Settings):
