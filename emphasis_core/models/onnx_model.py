@@ -2,7 +2,9 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +19,8 @@ from emphasis_core.text.passage import Passage
 GRAPH_FILE = "model.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 
-_PIECES_PER_BATCH = 512
+_PIECES_PER_BATCH = 256
+_MOST_THREADS = 8
 
 
 class OnnxModel:
@@ -27,37 +30,50 @@ class OnnxModel:
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True  # A typed "[SEP]" is text like any other.
         options = onnxruntime.SessionOptions()
-        threads = os.environ.get("OMP_NUM_THREADS", "")
-        options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
-        # Spinning threads would take a core from the server between keystrokes.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # A text is too small to be worth splitting between cores. Each core takes its own batches.
+        options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
             str(folder / GRAPH_FILE), options, providers=["CPUExecutionProvider"]
         )
         self._input_names = [node.name for node in self._session.get_inputs()]
 
     def predict(self, passages: Sequence[Passage]) -> list[Scores]:
-        """Only passages of equal size share a batch, so the graph needs no padding and no masks."""
         pieces = [self._split(passage) for passage in passages]
-        by_size = defaultdict(list)
-        for index, split in enumerate(pieces):
-            by_size[split.pooling.shape].append(index)
-        results: dict[int, Scores] = {}
-        for (_, piece_count), indices in by_size.items():
-            step = max(1, _PIECES_PER_BATCH // piece_count)
-            for start in range(0, len(indices), step):
-                batch = indices[start : start + step]
-                inputs = {
-                    "ids": np.array([pieces[index].ids for index in batch], dtype=np.int64),
-                    "pooling": np.stack([pieces[index].pooling for index in batch]),
-                    "shapes": np.stack([word_shapes(passages[index]) for index in batch]),
-                }
-                (shares,) = self._session.run(
-                    None, {name: inputs[name] for name in self._input_names}
-                )
-                results.update(zip(batch, shares, strict=True))
+
+        def run(batch: list[int]) -> Iterator[tuple[int, Scores]]:
+            inputs = {
+                "ids": np.array([pieces[index].ids for index in batch], dtype=np.int64),
+                "pooling": np.array([pieces[index].pooling for index in batch]),
+                "shapes": np.array([word_shapes(passages[index]) for index in batch]),
+            }
+            (shares,) = self._session.run(None, {name: inputs[name] for name in self._input_names})
+            return zip(batch, shares, strict=True)
+
+        batches = list(_equal_batches(pieces))
+        if len(batches) > 1:
+            with ThreadPoolExecutor(_cores()) as pool:
+                results = dict(chain.from_iterable(pool.map(run, batches)))
+        else:
+            results = dict(chain.from_iterable(map(run, batches)))
         return [results[index] for index in range(len(passages))]
 
     def _split(self, passage: Passage) -> Pieces:
         encoded = self._tokenizer.encode(passage.text)
         return Pieces.from_offsets(passage, encoded.ids, encoded.offsets)
+
+
+def _equal_batches(pieces: Sequence[Pieces]) -> Iterator[list[int]]:
+    """Only passages of equal size share a batch, so the graph needs no padding and no masks."""
+    by_size = defaultdict(list)
+    for index, split in enumerate(pieces):
+        by_size[split.pooling.shape].append(index)
+    for (_, piece_count), indices in by_size.items():
+        step = max(1, _PIECES_PER_BATCH // piece_count)
+        for start in range(0, len(indices), step):
+            yield indices[start : start + step]
+
+
+def _cores() -> int:
+    """`OMP_NUM_THREADS` limits this model as it does those in torch."""
+    named = os.environ.get("OMP_NUM_THREADS", "")
+    return (int(named) if named.isdecimal() else 0) or min(os.cpu_count() or 1, _MOST_THREADS)

@@ -18,7 +18,7 @@ def word_shapes(passage: Passage) -> NDArray[np.float32]:
             token.isupper() and len(token) > 1,
             token[0] == "#",
             is_punctuation(token),
-            any(character.isdigit() for character in token),
+            not token.isalpha() and any(map(str.isdigit, token)),
             min(len(token), 15) / 15,
             position / max(count - 1, 1),
             position == 0,

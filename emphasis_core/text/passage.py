@@ -46,6 +46,7 @@ class Passage:
 
 def space_between(left: str, right: str) -> bool:
     """Whether a person would type a space between two tokens."""
-    if _CLINGS_LEFT.fullmatch(right) or _CLINGS_RIGHT.fullmatch(left):
+    plain = left.isalpha() and right.isalpha()
+    if not plain and (_CLINGS_LEFT.fullmatch(right) or _CLINGS_RIGHT.fullmatch(left)):
         return False
     return (left.lower(), right.lower()) not in _FUSED

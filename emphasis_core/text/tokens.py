@@ -5,6 +5,7 @@ spelling a quotation mark is curly, which records whether it opens or closes.
 """
 
 import unicodedata
+from functools import lru_cache
 
 import regex
 
@@ -45,12 +46,17 @@ def typed_tokens(text: str, word: Span) -> list[str]:
         before = text[max(word.start - 1, 0) : word.start]
         opens = not before or before.isspace() or before in "([{“‘—"
         return [(_OPENING if opens else _CLOSING)[spelling]]
-    return _CUT.split(spelling)
+    return list(_cut(spelling))
 
 
 def treebank_token(token: str) -> str:
     """A token of a corpus file, in the spelling that `typed_tokens` gives."""
     return _TREEBANK.get(token) or _respell(token)
+
+
+@lru_cache(maxsize=50_000)
+def _cut(spelling: str) -> tuple[str, ...]:
+    return tuple(_CUT.split(spelling))
 
 
 def _respell(word: str) -> str:

@@ -62,7 +62,9 @@ def find_words(text: str) -> list[Span]:
 
 def is_punctuation(word: str) -> bool:
     """Whether a word has no letter or digit, and so is never emphasised on its own."""
-    return not any(unicodedata.category(character)[0] in "LN" for character in word)
+    return not word.isalnum() and not any(
+        unicodedata.category(character)[0] in "LN" for character in word
+    )
 
 
 @lru_cache(maxsize=50_000)

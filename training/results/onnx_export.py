@@ -14,6 +14,7 @@ from emphasis_core.models.member import Member
 from emphasis_core.models.onnx_model import GRAPH_FILE, TOKENIZER_FILE
 from emphasis_core.models.shapes import word_shapes
 from emphasis_core.text.passage import Passage
+from training.results.lean_encoder import LeanLayer
 from training.results.quantization import quantize
 
 _AXES = {
@@ -33,6 +34,9 @@ class _Graph(nn.Module):
         self.backbone = Backbone(member.config.backbone.name, member.config.backbone.revision)
         self.model = self.backbone.model
         self.model.load_state_dict(member.changed_weights(tuned), strict=False)
+        layers = self.model.get_submodule(self.backbone.family.layers)
+        for name, layer in layers.named_children():
+            layers.set_submodule(name, LeanLayer(layer))
 
     def forward(self, ids: Tensor, pooling: Tensor, shapes: Tensor) -> Tensor:
         states = self.backbone.hidden_states(ids, None, self.reading)

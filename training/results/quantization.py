@@ -11,6 +11,8 @@ from onnx import TensorProto, helper, numpy_helper
 _SMALLEST_QUANTIZED = 4096
 # Processors without VNNI add pairs of products in 16 bits; 7-bit weights cannot overflow that.
 _WEIGHT_LEVELS = 63
+_STEP, _ZERO_POINT = np.array(1 / 127, np.float32), np.array(128, np.uint8)
+_RUNTIME_DOMAIN = "com.microsoft"
 
 
 def quantize(model: onnx.ModelProto) -> onnx.ModelProto:
@@ -36,6 +38,7 @@ def quantize(model: onnx.ModelProto) -> onnx.ModelProto:
     graph.CopyFrom(
         helper.make_graph(rewriter.nodes, "emphasis", graph.input, graph.output, constants)
     )
+    model.opset_import.append(helper.make_opsetid(_RUNTIME_DOMAIN, 1))
     return model
 
 
@@ -43,7 +46,6 @@ class _Rewriter:
     def __init__(self) -> None:
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
-        self._activations: dict[str, tuple[str, str]] = {}
 
     def look_up(self, table: np.ndarray, indices: str, output: str) -> None:
         levels, scales = _to_int8(table, axis=1, levels=127)
@@ -54,27 +56,18 @@ class _Rewriter:
     def multiply(self, activations: str, weights: np.ndarray, output: str) -> None:
         levels, scales = _to_int8(weights, axis=0, levels=_WEIGHT_LEVELS)
         quantized, piece_scales = self._quantize_by_piece(activations)
-        product = self._add("MatMulInteger", quantized, self._constant(levels), self._zero_point())
-        rescaled = self._add(
-            "Mul", self._add("Cast", product, to=TensorProto.FLOAT), self._constant(scales[0] / 127)
-        )
-        self._add("Mul", rescaled, piece_scales, output=output)
+        inputs = map(self._constant, (levels, _STEP, scales[0], _ZERO_POINT))
+        product = self._add("MatMulIntegerToFloat", quantized, *inputs)
+        self.nodes[-1].domain = _RUNTIME_DOMAIN
+        self._add("Mul", product, piece_scales, output=output)
 
     def _quantize_by_piece(self, activations: str) -> tuple[str, str]:
-        if activations not in self._activations:  # Query, key and value read the same ones.
-            largest = self._add(
-                "ReduceMax", self._add("Abs", activations), self._constant(np.array([-1]))
-            )
-            scales = self._add("Add", largest, self._constant(np.array(1e-12, np.float32)))
-            step = self._constant(np.array(1 / 127, np.float32))
-            quantized = self._add(
-                "QuantizeLinear", self._add("Div", activations, scales), step, self._zero_point()
-            )
-            self._activations[activations] = quantized, scales
-        return self._activations[activations]
-
-    def _zero_point(self) -> str:
-        return self._constant(np.array(128, np.uint8))
+        largest = self._add(
+            "ReduceMax", self._add("Abs", activations), self._constant(np.array([-1]))
+        )
+        scales = self._add("Add", largest, self._constant(np.array(1e-12, np.float32)))
+        grid = map(self._constant, (_STEP, _ZERO_POINT))
+        return self._add("QuantizeLinear", self._add("Div", activations, scales), *grid), scales
 
     def _constant(self, values: np.ndarray) -> str:
         self.constants.append(

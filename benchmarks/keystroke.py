@@ -1,0 +1,74 @@
+"""From a keystroke to the painted heatmap in Chromium, and how much of that is the server's."""
+
+import shutil
+import statistics
+import sys
+from typing import TYPE_CHECKING
+
+from benchmarks.measuring import median_ms, served_app, texts
+from emphasis_core import Emphasizer
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Page
+
+TEXTS, SECONDS_BETWEEN_KEYS = 3, 0.2
+
+# All times are the page's own. A keystroke ends at the frame that follows the first heatmap to
+# hold it, and the request is the last one that had finished by then.
+_WATCH = """() => {
+  const box = document.querySelector("#text textarea"), heatmap = document.querySelector("#heatmap");
+  const waiting = [];
+  window.timings = [];
+  performance.setResourceTimingBufferSize(1e6);
+  box.addEventListener("keydown", (key) => (box.pressed = key.timeStamp), true);
+  box.addEventListener("input", () => waiting.push([box.value.length, box.pressed]), true);
+  new MutationObserver(() => {
+    const shown = heatmap.querySelector(".heatmap")?.textContent.length ?? 0;
+    const answered = waiting.splice(0, waiting.filter(([length]) => length <= shown).length);
+    const request = performance.getEntriesByType("resource").at(-1);
+    requestAnimationFrame(() => setTimeout(() => {
+      for (const [, pressed] of answered) {
+        timings.push({
+          total: performance.now() - pressed,
+          server: request.responseStart - request.requestStart,
+        });
+      }
+    }));
+  }).observe(heatmap, { subtree: true, childList: true, characterData: true });
+}"""
+
+
+def type_texts(page: "Page", typed: list[str]) -> list[dict[str, float]]:
+    page.wait_for_selector("#poster img")
+    page.evaluate(_WATCH)
+    for text in typed:
+        page.evaluate("document.querySelector('#text textarea').value = ''")
+        page.get_by_label("Your text").press_sequentially(text, delay=1000 * SECONDS_BETWEEN_KEYS)
+        page.wait_for_timeout(1000)
+    timings: list[dict[str, float]] = page.evaluate("timings")
+    return timings
+
+
+def main() -> None:
+    from playwright.sync_api import sync_playwright
+
+    typed = texts(TEXTS)
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        sys.exit("There is no chromium on PATH. Install it and run this again.")
+    with served_app() as address, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(viewport={"width": 1280, "height": 900})
+        page.goto(address)
+        timings = type_texts(page, typed)
+    totals = [timing["total"] for timing in timings]
+    total, server = statistics.median(totals), statistics.median(t["server"] for t in timings)
+    model = median_ms(Emphasizer.load(), [t[:end] for t in typed for end in range(1, len(t) + 1)])
+    print(f"{len(totals)} keystrokes, {1 / SECONDS_BETWEEN_KEYS:.0f} a second")
+    print(f"To the painted heatmap: median {total:.0f} ms", end=", ")
+    print(f"95th percentile {statistics.quantiles(totals, n=20)[-1]:.0f} ms")
+    print(f"Waiting for the server: median {server:.0f} ms, {server / total:.0%} of that")
+    print(f"The model alone, on the same texts: median {model:.1f} ms")
+
+
+if __name__ == "__main__":
+    main()
