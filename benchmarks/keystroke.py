@@ -16,7 +16,8 @@ TEXTS, SECONDS_BETWEEN_KEYS = 3, 0.2
 # All times are the page's own. A keystroke ends at the frame that follows the first heatmap to
 # hold it, and the request is the last one that had finished by then.
 _WATCH = """() => {
-  const box = document.querySelector("#text textarea"), heatmap = document.querySelector("#heatmap");
+  const box = document.querySelector("#text textarea");
+  const heatmap = document.querySelector("#heatmap");
   const waiting = [];
   window.timings = [];
   performance.setResourceTimingBufferSize(1e6);

@@ -18,6 +18,8 @@ class Run(NamedTuple):
 
 def holdable(text: str) -> str:
     """Replace what markup cannot hold and a terminal must not get. Offsets do not move."""
+    if text.isprintable():
+        return text
     return _UNHOLDABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
 
 

@@ -1,7 +1,7 @@
 """A pretrained language model, read as one vector for each token and layer."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from typing import Any
 from weakref import WeakValueDictionary
@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from torch.func import functional_call
 
 from emphasis_core.errors import EmphasisError, brief
+from emphasis_core.models.adapters import Changes
 from emphasis_core.models.checkpoints import describe, fetch
 from emphasis_core.models.devices import best_device
 from emphasis_core.models.families import family_of
@@ -48,8 +49,6 @@ class Backbone:
         self.checkpoint = describe(name, revision)
         self.device = best_device()
         self.model.to(self.device).eval().requires_grad_(False)
-        # Another thread's pass may have swapped its own weights into the model; these never change.
-        self.original_weights = dict(self.model.named_parameters())
         self.width: int = config.hidden_size
         self.depth: int = config.num_hidden_layers
         self._lock = threading.Lock()
@@ -84,12 +83,11 @@ class Backbone:
         return ids, [(0, 0), *offsets, (0, 0)]
 
     def read(
-        self, batch: Sequence[Pieces], reading: Reading, changes: Mapping[str, Tensor] | None = None
+        self, batch: Sequence[Pieces], reading: Reading, changes: Changes | None = None
     ) -> Tensor:
         """The batch's tokens, end to end: [tokens, layers, width].
 
-        `changes` stand in for the weights of the same names during this pass, which lets tuned
-        members share one loaded backbone.
+        `changes` hold for this pass alone, which lets tuned members share one loaded backbone.
         """
         # Padding goes on the right for every family; XLNet's positions are relative, so it agrees.
         longest = max(1, *(len(pieces.ids) for pieces in batch))
@@ -112,7 +110,7 @@ class Backbone:
         ids: Tensor,
         mask: Tensor | None,
         reading: Reading,
-        changes: Mapping[str, Tensor] | None = None,
+        changes: Changes | None = None,
     ) -> Tensor:
         """[batch, pieces] to [batch, pieces, layers, width]."""
         numbers = reading.layer_numbers(self.depth)
@@ -130,7 +128,8 @@ class Backbone:
                 layer = self.model.get_submodule(f"{self.family.layers}.{number - 1}")
                 hooks.enter_context(layer.register_forward_hook(keep))
             if changes:
-                functional_call(self.model, dict(changes), kwargs=inputs)
+                hooks.enter_context(changes.adapting(self.model))
+                functional_call(self.model, changes.weights, kwargs=inputs)
             else:
                 self.model(**inputs)
         return torch.stack(states, dim=2).float()

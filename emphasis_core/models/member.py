@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import torch
 from torch import Tensor
 
+from emphasis_core.models.adapters import Changes
 from emphasis_core.models.backbone import shared_backbone
 from emphasis_core.models.batching import BATCH_SIZE, GPU_BATCH_SIZE, in_batches
 from emphasis_core.models.cues import Cues, read_cues
@@ -15,7 +16,7 @@ from emphasis_core.models.folder import WEIGHTS_FILE, MemberConfig
 from emphasis_core.models.head import Head
 from emphasis_core.models.protocol import Scores
 from emphasis_core.models.tagger import open_tagger
-from emphasis_core.models.weights import Weights, load_weights, split_folds, under
+from emphasis_core.models.weights import load_weights, split_folds, under
 from emphasis_core.text.passage import Passage
 
 Value = TypeVar("Value")
@@ -42,12 +43,13 @@ class Member:
         self.tagger = open_tagger(config.tagger, folder) if config.tagger else None
         layers = len(config.reading.layer_numbers(self.backbone.depth))
         device = self.backbone.device
-        self.folds: list[tuple[Head, Weights]] = []
+        self.folds: list[tuple[Head, Changes | None]] = []
         for weights in split_folds(load_weights(folder / WEIGHTS_FILE)):
             head = Head(config.head, layers, self.backbone.width)
             head.load_state_dict(under("head", weights))
             tuned = {name: tensor.to(device) for name, tensor in under("backbone", weights).items()}
-            self.folds.append((head.to(device).eval(), tuned))
+            changes = Changes.from_stored(tuned, config.lora_scale) if tuned else None
+            self.folds.append((head.to(device).eval(), changes))
 
     def predict(self, passages: Sequence[Passage]) -> list[Scores]:
         size = GPU_BATCH_SIZE if self.backbone.device.type == "cuda" else BATCH_SIZE
@@ -67,26 +69,13 @@ class Member:
             lambda: Cues.join(read_cues(passages, self.tagger), backbone.device),
         )
 
-        def read(tuned: Weights) -> Tensor:
-            if tuned:
-                return backbone.read(pieces, reading, self.changed_weights(tuned))
+        def read(changes: Changes | None) -> Tensor:
+            if changes:
+                return backbone.read(pieces, reading, changes)
             return batch.once((backbone, reading), lambda: backbone.read(pieces, reading))
 
-        shares = torch.stack([head.shares(read(tuned), cues) for head, tuned in self.folds])
+        shares = torch.stack([head.shares(read(own), cues) for head, own in self.folds])
         return split_shares(shares.mean(dim=0), cues)
-
-    def changed_weights(self, tuned: Weights) -> Weights:
-        """Full tuning stores whole weights. LoRA stores two thin factors of each change."""
-        if self.config.tuning != "lora":
-            return tuned
-        changes = {}
-        for module in (name.removesuffix(".lora_A") for name in tuned if name.endswith(".lora_A")):
-            left, right = tuned[f"{module}.lora_B"], tuned[f"{module}.lora_A"]
-            if self.backbone.family.transposed_weights:
-                left, right = right.T, left.T
-            weight = self.backbone.original_weights[f"{module}.weight"]
-            changes[f"{module}.weight"] = weight.addmm(left, right, alpha=self.config.lora_scale)
-        return changes
 
 
 def split_shares(shares: Tensor, cues: Cues) -> list[Scores]:

@@ -29,11 +29,12 @@ EXPORTABLE_FAMILIES = ("BERT", "RoBERTa", "XLM-RoBERTa")
 class _Graph(nn.Module):
     def __init__(self, member: Member) -> None:
         super().__init__()
-        ((self.head, tuned),) = member.folds
+        ((self.head, changes),) = member.folds
         self.reading = member.config.reading
         self.backbone = Backbone(member.config.backbone.name, member.config.backbone.revision)
         self.model = self.backbone.model
-        self.model.load_state_dict(member.changed_weights(tuned), strict=False)
+        if changes:
+            changes.merge_into(self.model)
         layers = self.model.get_submodule(self.backbone.family.layers)
         for name, layer in layers.named_children():
             layers.set_submodule(name, LeanLayer(layer))
