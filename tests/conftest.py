@@ -63,7 +63,7 @@ def tiny(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def fused_run(tiny, tmp_path_factory):
-    """A finished DistFuse run over all seven families."""
+    """A finished DistFuse run over every family."""
     from tests.support.tiny import FAMILIES
     from training.pipeline import train
 

@@ -5,9 +5,7 @@ import time
 from pathlib import Path
 
 from emphasis_core.files import replacing
-from emphasis_core.models.catalog import find_model
 from emphasis_core.models.checkpoints import describe
-from emphasis_core.models.folder import read_config
 from training.results.assembly import assemble
 from training.results.onnx_export import check_exportable
 from training.run import Run
@@ -51,8 +49,6 @@ def _check_sources(run: Run) -> None:
         checkpoint = describe(part.backbone, part.revision)
         if run.recipe.export == "onnx" and part in run.recipe.parts:
             check_exportable(checkpoint.family)
-    for name in run.recipe.outside_teachers:
-        read_config(find_model(name))
     if run.recipe.is_taught:
         unlabelled_texts(run)
 

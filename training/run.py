@@ -10,11 +10,14 @@ from filelock import BaseFileLock, FileLock
 
 from emphasis_core.errors import EmphasisError, brief
 from emphasis_core.files import write_whole
+from emphasis_core.models.catalog import find_model
+from emphasis_core.models.folder import read_config
 from training.data.example import Example, fingerprint
 from training.data.folds import Split, make_folds
 from training.data.sources import Data
 from training.events import Event, append_event
 from training.recipe import Recipe
+from training.teaching.prose import find_source
 
 RUN_FORMAT_VERSION = 1
 RUN_FILE = "run.json"
@@ -49,6 +52,7 @@ class Run:
                     f"{run.model_folder} exists, but not from a run. Choose another folder."
                 )
             else:
+                _check_names(recipe)
                 record = {
                     "format_version": RUN_FORMAT_VERSION,
                     "data": fingerprint(data.train),
@@ -91,23 +95,9 @@ class Run:
         self.log(Event(kind="stage", message=message, backbone=backbone))
 
     def _check_same(self) -> None:
-        try:
-            record = json.loads((self.folder / RUN_FILE).read_bytes())
-            newer = record["format_version"] > RUN_FORMAT_VERSION
-            recipe, data = (
-                None if newer else Recipe.model_validate(record["recipe"]),
-                record["data"],
-            )
-        except (ValueError, KeyError, TypeError) as error:
-            raise EmphasisError(
-                f"{self.folder / RUN_FILE} is damaged: {brief(error)}. "
-                "Restore it, or train into a new folder."
-            ) from error
-        if newer:
-            raise EmphasisError(f"{self.folder} is from a newer release. Upgrade emphasis-studio.")
+        recipe, data = read_run_file(self.folder)
         same_recipe = (
-            recipe
-            and recipe.model_copy(update={"description": self.recipe.description}) == self.recipe
+            recipe.model_copy(update={"description": self.recipe.description}) == self.recipe
         )
         if not same_recipe or data != fingerprint(self.data.train):
             raise EmphasisError(
@@ -115,3 +105,25 @@ class Run:
                 f"{'other data' if same_recipe else 'another recipe'}, "
                 "and its folds cannot be mixed with these. Train into a new folder."
             )
+
+
+def _check_names(recipe: Recipe) -> None:
+    """A misspelt teacher or source must fail before the folder is tied to the recipe."""
+    for name in recipe.outside_teachers:
+        read_config(find_model(name))
+    for source in recipe.unlabelled.sources if recipe.is_taught else ():
+        find_source(source)
+
+
+def read_run_file(folder: Path) -> tuple[Recipe, str]:
+    """The recipe that a run was started from, and its data's fingerprint."""
+    try:
+        record = json.loads((folder / RUN_FILE).read_bytes())
+        if record["format_version"] <= RUN_FORMAT_VERSION:
+            return Recipe.model_validate(record["recipe"]), record["data"]
+    except (ValueError, KeyError, TypeError) as error:
+        raise EmphasisError(
+            f"{folder / RUN_FILE} is damaged: {brief(error)}. "
+            "Restore it, or train into a new folder."
+        ) from error
+    raise EmphasisError(f"{folder} is from a newer release. Upgrade emphasis-studio.")

@@ -27,6 +27,8 @@ class JobForm:
     def recipe(self) -> Recipe:
         """The preset with these choices laid over it."""
         base = preset_recipe(self.preset)
+        if is_fixed(base):
+            return parse_recipe(base.model_dump(mode="json") | {"folds": self.folds}, "The job")
         names = [name.strip() for name in self.backbones or [] if name.strip()]
         if not 1 <= len(names) <= (1 if base.two_stage else MAX_BACKBONES):
             most = "one backbone" if base.two_stage else f"1 to {MAX_BACKBONES} backbones"
@@ -62,6 +64,11 @@ class JobForm:
                 f"The file is over the limit of {MAX_UPLOAD_BYTES / 1e6:g} MB. Upload fewer texts."
             )
         return Path(self.upload)
+
+
+def is_fixed(preset: Recipe) -> bool:
+    """The form has one tuning and one count of epochs, which cannot describe every preset."""
+    return preset.is_taught or len({(m.tuning, m.epochs, m.trials) for m in preset.members}) > 1
 
 
 def preset_recipe(name: str) -> Recipe:

@@ -1,4 +1,4 @@
-"""Tiny checkpoints of all seven families, with their real model and tokenizer classes."""
+"""Tiny checkpoints of every family, with their real model and tokenizer classes."""
 
 import json
 import string
@@ -7,7 +7,7 @@ import torch
 import transformers as tf
 from tokenizers.pre_tokenizers import ByteLevel
 
-FAMILIES = ("bert", "gpt2", "roberta", "xlm-roberta", "xlnet", "xlm", "t5")
+FAMILIES = ("bert", "gpt2", "roberta", "xlm-roberta", "xlnet", "xlm", "t5", "modernbert")
 
 LETTERS = string.ascii_letters + string.digits + string.punctuation
 WIDTH = 32
@@ -55,7 +55,7 @@ def _tokenizer(family, folder):
             return tf.GPT2Tokenizer(
                 vocab=_numbered(["<|endoftext|>", *all_bytes, "Ġt"]), merges=[("Ġ", "t")]
             )
-        case "roberta":
+        case "roberta" | "modernbert":
             pieces = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", *all_bytes, "Ġt"]
             return tf.RobertaTokenizer(vocab=_numbered(pieces), merges=[("Ġ", "t")])
         case "xlm-roberta":
@@ -103,6 +103,11 @@ def _model(family, pieces):
         case "xlm-roberta":
             return tf.XLMRobertaModel(
                 tf.XLMRobertaConfig(vocab_size=pieces, max_position_embeddings=514, **SIZES)
+            )
+        case "modernbert":
+            marks = {"bos_token_id": 0, "cls_token_id": 0, "eos_token_id": 2, "sep_token_id": 2}
+            return tf.ModernBertModel(
+                tf.ModernBertConfig(vocab_size=pieces, pad_token_id=1, **marks, **SIZES)
             )
         case "gpt2":
             return tf.GPT2Model(tf.GPT2Config(vocab_size=pieces, n_embd=WIDTH, n_layer=3, n_head=2))

@@ -40,3 +40,13 @@ def test_a_subset_rescales_the_weights_that_remain():
     assert fuse(config, {"a": A, "b": B})[0] == pytest.approx(
         0.4 * 0.8 + 0.2 * 0.4 + 0.1 * 0.6 + 0.2 * 4 / 7 + 0.1 * 2 / 3
     )
+
+
+def test_a_fusion_learns_to_sharpen_members_that_are_too_flat():
+    examples = read_data(SAMPLE).train
+    predictions = [{"flat": normalize((e.shares + 1e-4) ** 0.5)} for e in examples]
+    recipe = FusionRecipe(sharpen=True, epochs=200)
+    config = fit_fusion(predictions, examples, recipe, seed=0)
+    assert config.sharpness == pytest.approx(2, abs=0.3)
+    assert fuse(config, predictions[0]) == pytest.approx(normalize(examples[0].shares), abs=0.02)
+    assert fit_fusion(predictions, examples, FusionRecipe(), seed=0).sharpness == 1

@@ -21,7 +21,7 @@ from training.run import Run
 from training.search.trial import Trial
 
 
-def test_all_seven_families_train_save_load_and_fuse(fused_run):
+def test_all_families_train_save_load_and_fuse(fused_run):
     entry, report = Entry.read("run", fused_run.model_folder), read_report(fused_run.model_folder)
     assert {b.family for b in entry.backbones} == {
         "BERT",
@@ -31,9 +31,10 @@ def test_all_seven_families_train_save_load_and_fuse(fused_run):
         "XLNet",
         "XLM",
         "T5",
+        "ModernBERT",
     }
     assert list(report.fusion_weights)[-3:] == ["mean", "max", "min"]
-    assert len(report.fusion_weights) == 7 * 2 + 3
+    assert len(report.fusion_weights) == len(FAMILIES) * 2 + 3
     assert report.results[0].out_of_fold["mean"].value > 60  # Random order scores about 45.
     reloaded = open_model(entry.folder).predict([example.passage for example in fused_run.data.dev])
     assert np.concatenate(reloaded) == pytest.approx(

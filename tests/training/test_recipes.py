@@ -44,6 +44,15 @@ def test_each_shipped_model_was_made_by_its_preset(model, preset):
         ('[[members]]\nbackbone = "a"\nepoch = 3', "members.0.epoch"),
         ('folds = 1\n[[members]]\nbackbone = "a"', "folds"),
         ('[[members]]\nbackbone = "x/a"\n[[members]]\nbackbone = "y/a"', "same name"),
+        ('[[members]]\nbackbone = "a"\nepochs = 0', "unless the member has teachers"),
+        ('[[members]]\nbackbone = "a"\nteaching.teachers = ["a"]', "must come before"),
+        ('[[members]]\nbackbone = "a"\n[[teachers]]\nbackbone = "b"', "names the teacher b"),
+        ('[[members]]\nbackbone = "a"\ntuning = "frozen"\nteaching.teachers = ["b"]', "lora"),
+        (
+            '[[members]]\nbackbone = "a"\ntrials = 2\n'
+            '[[members]]\nbackbone = "b"\nteaching.teachers = ["a"]',
+            "trials = 1",
+        ),
         ('export = "onnx"\n[[members]]\nbackbone = "a"', "refit"),
         ('[search.ranges]\nhead_lr = [0, 0.1]\n[[members]]\nbackbone = "a"', "above 0"),
     ],

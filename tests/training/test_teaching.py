@@ -1,9 +1,13 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
-from emphasis_core import EmphasisError
+from emphasis_core import EmphasisError, Emphasizer
+from emphasis_core.models.loading import open_model
 from emphasis_core.models.member import Member
 from tests.support.making import open_run, recipe
+from training.data.sources import SAMPLE
 from training.events import read_events
 from training.members.learner import MemberLearner
 from training.pipeline import train
@@ -99,3 +103,60 @@ def test_a_damaged_chunk_of_labels_is_named(tiny, texts, tmp_path, fused_run):
     chunk.write_bytes(chunk.read_bytes()[:200])
     with pytest.raises(EmphasisError, match=r"0\.npy is damaged\. Delete it"):
         teachers.teachers_scores(*arguments)
+
+
+def test_distill_takes_any_model_and_its_card_says_what_it_learnt_from(
+    tiny, texts, tmp_path, two_stage_run, cli
+):
+    student = recipe(tiny("bert"), system="member", defaults={"tuning": "lora"})
+    (tmp_path / "student.toml").write_text(student.to_toml())
+    folder = cli(
+        *("distill", tmp_path / "student.toml", "--out", tmp_path / "run", "--corpus", SAMPLE),
+        *("--teacher", "fast", "--teacher", two_stage_run.folder, "--texts", texts),
+    ).strip()
+    card = (Path(folder) / "README.md").read_text()
+    assert "| a file supplied by whoever trained this model | 150 | 0 |" in card
+    assert "model-labelled texts, scored by `fast`" in card
+    assert "out-of-fold scores below are too high" in card
+    assert len(list((tmp_path / "run" / "labels").iterdir())) == 2  # Once for all the folds.
+    assert len(Emphasizer.load(folder)("Stay wildly curious").words) == 3
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--teacher", "nobody"], "no model named 'nobody'"),
+        (["--teacher", "fast", "--texts", "nowhere.txt"], "neither a file nor one of fortunes"),
+        ([], "Name a model with --teacher"),
+    ],
+)
+def test_a_refused_command_can_be_corrected_and_run_into_the_same_folder(
+    tiny, texts, tmp_path, refusal, cli, arguments, message
+):
+    student = recipe(tiny("bert"), system="member", defaults={"tuning": "lora", "epochs": 1})
+    (tmp_path / "student.toml").write_text(student.to_toml())
+    command = ["distill", tmp_path / "student.toml", "--out", tmp_path / "run", "--corpus", SAMPLE]
+    assert message in refusal(*command, *arguments)
+    assert cli(*command, "--teacher", "fast", "--texts", texts).strip().endswith("model")
+
+
+def test_an_ensemble_is_no_student(tmp_path, refusal):
+    assert "A student is one member" in refusal("distill", "quick", "--out", tmp_path)
+
+
+def test_members_of_one_fusion_may_differ_in_trials_serving_and_teachers(tiny, texts, tmp_path):
+    own = {"backbone": str(tiny("bert")), "tuning": "lora", "trials": 1, "serve": "refit"}
+    members = [
+        {"backbone": str(tiny("bert"))},
+        own | {"name": "tuned"},
+        own | {"name": "taught", "teaching": {"teachers": ["tuned"], "epochs": 1}},
+    ]
+    changes = {"search": {"trials": 2}, "unlabelled": {"sources": [str(texts)]}}
+    fusion = open_model(train(open_run(tmp_path / "run", recipe(members=members, **changes))))
+    assert {name: len(member.folds) for name, member in fusion.members.items()} == {
+        "bert-1": 2,
+        "bert-2": 2,
+        "tuned-1": 1,
+        "taught-1": 1,
+    }
+    assert len({member.backbone for member in fusion.members.values()}) == 1

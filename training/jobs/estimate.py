@@ -23,32 +23,30 @@ from emphasis_core.models.ranker import Reranker
 from training.data.example import Example
 from training.jobs.queue import job_threads
 from training.recipe import Part, Recipe, TwoStageRecipe
+from training.teaching.prose import read_source
 
 _PIECES_PER_TOKEN = 1.3
 _START_UP_SECONDS = 20
 
 
 def estimate_seconds(recipe: Recipe, examples: Sequence[Example]) -> float:
-    """Without downloads, and as if no trial were pruned."""
+    """Without downloads or teachers from outside the recipe, and as if no trial were pruned."""
+    unlabelled = 0
+    if recipe.is_taught:
+        unlabelled = sum(len(read_source(source)) for source in recipe.unlabelled.sources)
+        unlabelled += recipe.unlabelled.variations * len(examples)
     threads = torch.get_num_threads()
     torch.set_num_threads(job_threads())
     try:
         with torch.device(best_device()):
-            costs = [
-                _seconds_per_text(part, examples, _passes(recipe, part)) for part in recipe.trained
-            ]
+            seconds = [_seconds(recipe, part, examples, unlabelled) for part in recipe.trained]
     finally:
         torch.set_num_threads(threads)
-    return _START_UP_SECONDS + len(examples) * sum(costs)
+    return _START_UP_SECONDS + sum(seconds)
 
 
-def _passes(recipe: Recipe, part: Part) -> float:
-    """How many times over the texts are trained on, in all of a part's trials and folds."""
-    folds = recipe.trials_of(part) * recipe.folds_trained * (1 - 1 / recipe.folds)
-    return folds + (recipe.sets_kept(part) if recipe.serving(part) == "refit" else 0)
-
-
-def _seconds_per_text(part: Part, examples: Sequence[Example], passes: float) -> float:
+def _seconds(recipe: Recipe, part: Part, examples: Sequence[Example], unlabelled: int) -> float:
+    """One part's training, and its labelling of the unlabelled texts if it teaches."""
     width, depth = _backbone_size(part.backbone, part.revision)
     layers = part.reading.layer_numbers(depth)
     batch = [example.passage for example in examples[: part.batch_size]]
@@ -59,25 +57,30 @@ def _seconds_per_text(part: Part, examples: Sequence[Example], passes: float) ->
     )
     with torch.no_grad():
         reading = layers[-1] * _time(lambda: layer(pieces))
+    taught = 0.0
     if isinstance(part, TwoStageRecipe):
         reranker = Reranker(part.ranker, len(layers) * width)
         passages = [torch.randn(part.ranker.candidates + 6, len(layers) * width) for _ in batch]
         candidates = [range(part.ranker.candidates)] * len(batch)
         fitting = part.second_epochs * _time_step(reranker, lambda: reranker(passages, candidates))
     else:
-        head, cues = (
-            Head(part.head, len(layers), width),
-            Cues.join(read_cues(batch, None), vectors.device),
-        )
-        fitting = part.epochs * _time_step(head, lambda: head(vectors, cues))
+        head = Head(part.head, len(layers), width)
+        cues = Cues.join(read_cues(batch, None), vectors.device)
+        head_step = _time_step(head, lambda: head(vectors, cues))
+        fitting = part.epochs * head_step
         if part.tuning != "frozen":
             # LoRA computes no gradients for the backbone's own weights, a third of the work.
-            step = _time_step(layer, lambda: layer(pieces)) * (
-                1 if part.tuning == "full" else 2 / 3
-            )
+            share = 1 if part.tuning == "full" else 2 / 3
+            step = share * layers[-1] * _time_step(layer, lambda: layer(pieces))
             frozen = min(part.frozen_epochs, part.epochs)
-            fitting += frozen * reading + (part.epochs - frozen) * layers[-1] * step
-    return (reading + passes * fitting) / len(batch)
+            fitting += frozen * reading + (part.epochs - frozen) * step
+            taught = part.teaching.epochs * (head_step + step) if part.teaching else 0
+    refits = recipe.sets_kept(part) if recipe.serving(part) == "refit" else 0
+    folds = recipe.trials_of(part) * recipe.folds_trained
+    passes = folds * (1 - 1 / recipe.folds) + refits
+    labelling = reading if part.label in recipe.teacher_names else 0
+    on_gold = len(examples) * (reading + passes * (fitting + taught))
+    return (on_gold + unlabelled * (folds + refits) * (taught + labelling)) / len(batch)
 
 
 def _time_step(module: nn.Module, forward: Callable[[], torch.Tensor]) -> float:

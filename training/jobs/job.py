@@ -1,6 +1,5 @@
 """A run's folder, seen as a job. Its state is read from disk, so any process can find it again."""
 
-import json
 import os
 import shlex
 from contextlib import suppress
@@ -13,8 +12,8 @@ import psutil
 from emphasis_core.files import write_whole
 from emphasis_core.locations import runs_folder
 from emphasis_core.models.settings import Settings
-from training.recipe import Recipe, load_recipe, parse_recipe
-from training.run import RUN_FILE
+from training.recipe import Recipe, load_recipe
+from training.run import RUN_FILE, read_run_file
 
 JOB_FILE = "job.json"
 RECIPE_FILE = "recipe.toml"
@@ -63,10 +62,8 @@ class Job:
 
     @property
     def recipe(self) -> Recipe:
-        with suppress(OSError, ValueError, KeyError):
-            return parse_recipe(
-                json.loads((self.folder / RUN_FILE).read_bytes())["recipe"], self.name
-            )
+        if (self.folder / RUN_FILE).exists():
+            return read_run_file(self.folder)[0]
         return load_recipe(self.folder / RECIPE_FILE)
 
     @property

@@ -4,6 +4,7 @@ Traced as transformers wrote it, a layer has three products for query, key and v
 steps that only work out shapes. For one short text those cost as much as a layer's arithmetic.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -31,10 +32,10 @@ class LeanLayer(nn.Module):
         self.intermediate, self.output = layer.intermediate, layer.output
 
     def forward(self, states: Tensor, *_: Any, **_options: Any) -> Tensor:
-        by_head = _Reshape.apply(self.project(states), (-1, self.head_width))
+        by_head = _reshape(self.project(states), (-1, self.head_width))
         query, key, value = by_head.transpose(1, 2).split(self.heads, dim=1)
         mixed = (query @ key.transpose(2, 3)).softmax(dim=-1) @ value
-        joined = _Reshape.apply(mixed.transpose(1, 2), (-1,))
+        joined = _reshape(mixed.transpose(1, 2), (-1,))
         states = self.after_attention(joined, states)
         result: Tensor = self.output(self.intermediate(states), states)
         return result
@@ -52,3 +53,6 @@ class _Reshape(torch.autograd.Function):
         return graph.op(
             "Reshape", values, graph.op("Constant", value_t=torch.tensor([0, 0, *sizes]))
         )
+
+
+_reshape: Callable[[Tensor, tuple[int, ...]], Tensor] = _Reshape.apply

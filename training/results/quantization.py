@@ -11,7 +11,8 @@ from onnx import TensorProto, helper, numpy_helper
 _SMALLEST_QUANTIZED = 4096
 # Processors without VNNI add pairs of products in 16 bits; 7-bit weights cannot overflow that.
 _WEIGHT_LEVELS = 63
-_STEP, _ZERO_POINT = np.array(1 / 127, np.float32), np.array(128, np.uint8)
+_STEP: np.ndarray = np.array(1 / 127, np.float32)
+_ZERO_POINT: np.ndarray = np.array(128, np.uint8)
 _RUNTIME_DOMAIN = "com.microsoft"
 
 
@@ -56,7 +57,7 @@ class _Rewriter:
     def multiply(self, activations: str, weights: np.ndarray, output: str) -> None:
         levels, scales = _to_int8(weights, axis=0, levels=_WEIGHT_LEVELS)
         quantized, piece_scales = self._quantize_by_piece(activations)
-        inputs = map(self._constant, (levels, _STEP, scales[0], _ZERO_POINT))
+        inputs = [self._constant(v) for v in (levels, _STEP, np.ravel(scales), _ZERO_POINT)]
         product = self._add("MatMulIntegerToFloat", quantized, *inputs)
         self.nodes[-1].domain = _RUNTIME_DOMAIN
         self._add("Mul", product, piece_scales, output=output)

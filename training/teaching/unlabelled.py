@@ -10,11 +10,10 @@ from emphasis_core.text.passage import MAX_PASSAGE_BYTES, Passage
 from training.results.report import SourceRecord
 from training.run import Run
 from training.teaching.closeness import Closeness
-from training.teaching.prose import Tokens, credit, read_source
+from training.teaching.prose import Tokens, check_count, credit, read_source
 from training.teaching.variations import vary
 
 UNLABELLED_FILE = "unlabelled.json"
-MAX_TEXTS = 1_000_000
 
 
 class Unlabelled(Settings):
@@ -50,11 +49,7 @@ def unlabelled_texts(run: Run) -> Unlabelled:
 def _gather(run: Run) -> Unlabelled:
     recipe, train = run.recipe.unlabelled, [example.passage for example in run.data.train]
     read = {source: read_source(source) for source in recipe.sources}
-    count = sum(map(len, read.values())) + recipe.variations * len(train)
-    if count > MAX_TEXTS:
-        raise EmphasisError(
-            f"There are {count:,} unlabelled texts and the limit is {MAX_TEXTS:,}. Use fewer."
-        )
+    check_count(sum(map(len, read.values())) + recipe.variations * len(train))
     dev = [example.passage.tokens for example in run.data.dev or []]
     kept: dict[tuple[str, ...], int | None] = {}
 

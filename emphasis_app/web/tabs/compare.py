@@ -65,8 +65,10 @@ def build(shelf: Shelf, page: gr.Blocks, tab: gr.Tab, typed: gr.Textbox) -> None
         if agreed == "Compare":  # The user has not been asked, so nothing may be downloaded.
             yield ask(name, chosen, also)
             return
+        shown = ""
         for shown in download(to_download(name, chosen, also)):
-            yield shown, ask(name, chosen, also)[1]
+            yield shown, agreed
+        yield shown, ask(name, chosen, also)[1]
 
     def run(
         typed: str | None, name: str, chosen: list[str], also: list[str]

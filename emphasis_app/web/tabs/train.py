@@ -6,7 +6,7 @@ import gradio as gr
 
 from emphasis_app.web.access import TRAINING_IS_OFF, Access
 from emphasis_app.web.handlers import LIVE, PRIVATE, QUIET, errors_as_toasts, markup
-from emphasis_app.web.job_form import MAX_UPLOAD_BYTES, JobForm, preset_recipe
+from emphasis_app.web.job_form import MAX_UPLOAD_BYTES, JobForm, is_fixed, preset_recipe
 from emphasis_app.web.shelf import Shelf
 from emphasis_app.web.tabs import runs
 from emphasis_app.web.views.jobs import data_summary
@@ -21,6 +21,7 @@ from training.recipe import Recipe, preset_names
 
 _FIRST_PRESET = "quick"
 _SOURCES = [("Our small sample", "sample"), ("SemEval corpus", "corpus"), ("My own file", "upload")]
+_FIXED = " To change more than its folds, copy its recipe file and use `emphasis train`."
 _UPLOAD_HELP = (
     "One text a line with **bold** words; repeat a line to count several people's choices. "
     f"The corpus format works too. Up to {MAX_UPLOAD_BYTES / 1e6:g} MB."
@@ -134,14 +135,16 @@ def _read(form: JobForm) -> tuple[Recipe, Data]:
 def _preset_values(name: str) -> list[Any]:
     with errors_as_toasts():
         recipe = preset_recipe(name)
-    staged = recipe.two_stage
+    staged, free = recipe.two_stage, not is_fixed(recipe)
+    tuning = "frozen" if staged else recipe.members[0].tuning
+    epochs = staged.second_epochs if staged else recipe.members[0].epochs
     return [
-        gr.update(info=recipe.description),
-        [part.backbone for part in recipe.parts],
-        gr.update(value="frozen" if staged else recipe.members[0].tuning, interactive=not staged),
+        gr.update(info=recipe.description + ("" if free else _FIXED)),
+        gr.update(value=list(dict.fromkeys(p.backbone for p in recipe.parts)), interactive=free),
+        gr.update(value=tuning if free else None, interactive=free and not staged),
         recipe.folds,
-        gr.update(value=recipe.search.trials, interactive=not staged),
-        staged.second_epochs if staged else recipe.members[0].epochs,
+        gr.update(value=recipe.search.trials, interactive=free and not staged),
+        gr.update(value=epochs if free else None, interactive=free),
     ]
 
 

@@ -40,7 +40,7 @@ def test_compare_ranks_the_typed_text_by_the_chosen_backbones(page):
     expect(rows(page)).to_have_text(
         [*(f for f in FAMILIES if f != "xlnet"), "plain average", "DistFuse", "runs/ranker"]
     )
-    expect(page.locator("#rankings")).to_contain_text("fusing 6 of its 7 backbones")
+    expect(page.locator("#rankings")).to_contain_text("fusing 7 of its 8 backbones")
     assert page.locator("#rankings thead th").all_inner_texts()[1:6] == [
         "Small",
         "<",
@@ -105,8 +105,8 @@ def test_the_models_tab_reads_a_users_own_report(page):
     )
     plots = page.locator(".js-plotly-plot:visible")
     expect(plots).to_have_count(3)
-    expect(plots.first.locator(".barlayer .point")).to_have_count(7 + 3)
-    expect(plots.last.locator(".scatterlayer .point")).to_have_count(7 * 2)
+    expect(plots.first.locator(".barlayer .point")).to_have_count(8 + 3)
+    expect(plots.last.locator(".scatterlayer .point")).to_have_count(8 * 2)
     choose(page, "Model to inspect", "runs/ranker")
     expect(page.locator("#scores")).to_contain_text("first stage alone")
     expect(plots).to_have_count(0)
