@@ -11,8 +11,6 @@ from torch import Tensor
 from emphasis_core.models.protocol import Scores
 from emphasis_core.models.weights import Weights
 
-_BATCHES_SORTED_TOGETHER = 8
-
 
 class DivergedError(ArithmeticError):
     """The loss is no longer a number."""
@@ -41,6 +39,7 @@ class Plan:
     warm_up: float = 0.0
     decay: bool = True
     clip: float | None = None
+    batches_sorted_together: int = 8
 
     def rate(self, progress: float) -> float:
         """The learning rates' factor: linear warm-up, then linear decay to zero."""
@@ -61,7 +60,7 @@ def train_epochs(
     peaks = [group["lr"] for group in optimizer.param_groups]
     scaler = torch.GradScaler(device.type, enabled=mixed_precision(device) is torch.float16)
     for epoch in range(plan.epochs):
-        batches, total = shuffled_batches(lengths, plan.batch_size), 0.0
+        batches, total = shuffled_batches(lengths, plan), 0.0
         for step, batch in enumerate(batches):
             factor = plan.rate((epoch + (step + 0.5) / len(batches)) / plan.epochs)
             for group, peak in zip(optimizer.param_groups, peaks, strict=True):
@@ -95,14 +94,13 @@ def mixed_precision(device: torch.device) -> torch.dtype | None:
     return None
 
 
-def shuffled_batches(lengths: dict[int, int], size: int) -> list[list[int]]:
+def shuffled_batches(lengths: dict[int, int], plan: Plan) -> list[list[int]]:
     """Random batches, sorted by length a few at a time so that little of each is padding."""
-    texts = list(lengths)
+    texts, size = list(lengths), plan.batch_size
+    together = size * plan.batches_sorted_together
     shuffled = [texts[index] for index in torch.randperm(len(texts)).tolist()]
     batches = []
-    for start in range(0, len(texts), size * _BATCHES_SORTED_TOGETHER):
-        pool = sorted(
-            shuffled[start : start + size * _BATCHES_SORTED_TOGETHER], key=lengths.__getitem__
-        )
+    for start in range(0, len(texts), together):
+        pool = sorted(shuffled[start : start + together], key=lengths.__getitem__)
         batches += [pool[first : first + size] for first in range(0, len(pool), size)]
     return [batches[index] for index in torch.randperm(len(batches)).tolist()]

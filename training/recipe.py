@@ -48,6 +48,7 @@ class TeachingRecipe(Settings):
     epochs: Size = 2
     batch_size: Size = 64
     lr_factor: Positive = 1.0
+    dropout: bool = True
 
 
 class UnlabelledRecipe(Settings):

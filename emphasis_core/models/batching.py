@@ -3,16 +3,19 @@
 from collections.abc import Callable, Iterable, Sequence, Sized
 from typing import TypeVar
 
+from emphasis_core.models.devices import best_device
+
 Result = TypeVar("Result")
 
 BATCH_SIZE = 32
-GPU_BATCH_SIZE = 256
+CUDA_BATCH_SIZE = 256
 
 
 def in_batches(
-    items: Sequence[Sized], compute: Callable[[list[int]], Iterable[Result]], size: int = BATCH_SIZE
+    items: Sequence[Sized], compute: Callable[[list[int]], Iterable[Result]]
 ) -> list[Result]:
     """`compute` takes the indices of a batch, and gives one result for each."""
+    size = CUDA_BATCH_SIZE if best_device().type == "cuda" else BATCH_SIZE
     order = sorted(range(len(items)), key=lambda index: len(items[index]))
     results: dict[int, Result] = {}
     for start in range(0, len(order), size):

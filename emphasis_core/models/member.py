@@ -10,7 +10,7 @@ from torch import Tensor
 
 from emphasis_core.models.adapters import Changes
 from emphasis_core.models.backbone import shared_backbone
-from emphasis_core.models.batching import BATCH_SIZE, GPU_BATCH_SIZE, in_batches
+from emphasis_core.models.batching import in_batches
 from emphasis_core.models.cues import Cues, read_cues
 from emphasis_core.models.folder import WEIGHTS_FILE, MemberConfig
 from emphasis_core.models.head import Head
@@ -52,11 +52,9 @@ class Member:
             self.folds.append((head.to(device).eval(), changes))
 
     def predict(self, passages: Sequence[Passage]) -> list[Scores]:
-        size = GPU_BATCH_SIZE if self.backbone.device.type == "cuda" else BATCH_SIZE
         return in_batches(
             passages,
             lambda batch: self.predict_batch(SharedBatch([passages[i] for i in batch])),
-            size,
         )
 
     @torch.inference_mode()

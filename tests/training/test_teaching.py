@@ -5,7 +5,6 @@ import pytest
 
 from emphasis_core import EmphasisError, Emphasizer
 from emphasis_core.models.loading import open_model
-from emphasis_core.models.member import Member
 from tests.support.making import open_run, recipe
 from training.data.sources import SAMPLE
 from training.events import read_events
@@ -75,23 +74,23 @@ def test_labelling_resumes_at_the_chunk_where_it_stopped(
     tiny, texts, tmp_path, fused_run, monkeypatch
 ):
     monkeypatch.setattr(teachers, "CHUNK", 100)
-    labelled, predict = [], Member.predict
+    labelled, predict = [], teachers.predict_each
 
-    def watched(member, passages):
+    def watched(members, passages):
         if len(labelled) == 1 and not stopped:
             stopped.append(True)
             raise KeyboardInterrupt
         labelled.append(len(passages))
-        return predict(member, passages)
+        return predict(members, passages)
 
     stopped = []
-    monkeypatch.setattr(Member, "predict", watched)
+    monkeypatch.setattr(teachers, "predict_each", watched)
     teacher = str(fused_run.model_folder / "members" / "gpt2-1")
     run = open_run(tmp_path / "run", student_recipe(tiny, texts, teacher))
     with pytest.raises(KeyboardInterrupt):
         train(run)
     train(run)
-    assert sum(labelled) == len(unlabelled_texts(run).texts) + len(run.data.dev)
+    assert sum(labelled) == len(unlabelled_texts(run).texts)
     assert [e.epoch for e in read_events(run.folder) if e.kind == "epoch"] == [1, 2, 3] * 2
 
 

@@ -1,6 +1,7 @@
 """One fold of one member, while it trains."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, cast
 
 import torch
@@ -17,9 +18,12 @@ from training.loop import Plan, train_epochs
 from training.losses import label_loss, ranking_loss, sigmoid_loss, softmax_loss
 from training.members.material import Lesson, Material
 from training.members.tuning import averaging, by_learning_rate, make_tunable
-from training.recipe import MemberRecipe
+from training.recipe import MemberRecipe, TeachingRecipe
 
 _Loss = Callable[[list[int]], Tensor]
+
+# Taught texts are many, so batches can be well sorted by length and still differ between epochs.
+_TAUGHT_BATCHES_SORTED_TOGETHER = 32
 
 
 class MemberLearner:
@@ -48,25 +52,9 @@ class MemberLearner:
         self._changed: set[str] = set()
 
     def fit(self, texts: Sequence[int]) -> Iterator[float]:
-        recipe, gold = self.recipe, self.material.gold
-        if teaching := recipe.teaching:
-            # The gold shares join in as one more teacher's scores.
-            shares = (cast(Tensor, gold[text].targets)[:, 0].numpy() for text in texts)
-            lessons = [*self.taught, *map(Lesson.scored, (gold[text] for text in texts), shares)]
-            yield from self._epochs(
-                lambda batch: self._taught_loss([lessons[index] for index in batch]),
-                {index: len(lesson.pieces.ids) for index, lesson in enumerate(lessons)},
-                Plan(teaching.epochs, teaching.batch_size, recipe.warm_up, clip=recipe.clip),
-                teaching.lr_factor,
-            )
-        epochs = self._epochs(
-            lambda batch: self._gold_loss([self._in_some_style(text) for text in batch]),
-            {text: len(gold[text].pieces.ids) for text in texts},
-            Plan(recipe.epochs, recipe.batch_size, recipe.warm_up, clip=recipe.clip),
-            frozen_epochs=recipe.frozen_epochs,
-        )
-        parameters = [*self.head.parameters(), *self.tuned.values()]
-        yield from averaging(parameters, epochs, recipe.epochs, recipe.averaged_epochs)
+        if self.recipe.teaching:
+            yield from self._fit_to_teachers(texts, self.recipe.teaching)
+        yield from self._fit_to_gold(texts)
 
     @torch.no_grad()
     def predict(self, texts: Sequence[int]) -> list[Scores]:
@@ -85,12 +73,39 @@ class MemberLearner:
         changed = {name: p for name, p in self.tuned.items() if name in self._changed}
         return prefixed("head", self.head.state_dict()) | prefixed("backbone", changed)
 
+    def _fit_to_teachers(self, texts: Sequence[int], teaching: TeachingRecipe) -> Iterator[float]:
+        """The gold texts join in, with their annotators as the teacher."""
+        recipe, gold = self.recipe, (self.material.gold[text] for text in texts)
+        shares = (replace(each, targets=cast(Tensor, each.targets)[:, :1]) for each in gold)
+        lessons = [*self.taught, *shares]
+        plan = Plan(teaching.epochs, teaching.batch_size, recipe.warm_up, clip=recipe.clip)
+        return self._epochs(
+            lambda batch: self._taught_loss([lessons[index] for index in batch]),
+            {index: len(lesson.pieces.ids) for index, lesson in enumerate(lessons)},
+            replace(plan, batches_sorted_together=_TAUGHT_BATCHES_SORTED_TOGETHER),
+            lr_factor=teaching.lr_factor,
+            dropout=teaching.dropout,
+        )
+
+    def _fit_to_gold(self, texts: Sequence[int]) -> Iterator[float]:
+        recipe = self.recipe
+        epochs = self._epochs(
+            lambda batch: self._gold_loss([self._in_some_style(text) for text in batch]),
+            {text: len(self.material.gold[text].pieces.ids) for text in texts},
+            Plan(recipe.epochs, recipe.batch_size, recipe.warm_up, clip=recipe.clip),
+            frozen_epochs=recipe.frozen_epochs,
+        )
+        parameters = [*self.head.parameters(), *self.tuned.values()]
+        return averaging(parameters, epochs, recipe.epochs, recipe.averaged_epochs)
+
     def _epochs(
         self,
         loss_of: _Loss,
         lengths: dict[int, int],
         plan: Plan,
+        *,
         lr_factor: float = 1.0,
+        dropout: bool = True,
         frozen_epochs: int = 0,
     ) -> Iterator[float]:
         groups = [group | {"lr": group["lr"] * lr_factor} for group in self._groups()]
@@ -98,7 +113,7 @@ class MemberLearner:
         epochs = train_epochs(loss_of, optimizer, lengths, plan, self.backbone.device)
         for epoch in range(plan.epochs):
             self.head.train()
-            self.backbone.model.train(bool(self.tuned))
+            self.backbone.model.train(dropout and bool(self.tuned))
             for parameter in self.tuned.values():
                 parameter.requires_grad_(epoch >= frozen_epochs)
             loss = next(epochs)

@@ -1,19 +1,25 @@
 """Teachers' scores for a run's unlabelled texts, stored a chunk at a time as they are made."""
 
+import hashlib
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import torch
+from filelock import Timeout
 
 from emphasis_core.errors import EmphasisError
 from emphasis_core.files import replacing
 from emphasis_core.models.catalog import find_model
 from emphasis_core.models.devices import best_device
-from emphasis_core.models.folder import CONFIG_FILE, sha256
+from emphasis_core.models.folder import FusionConfig, read_config
+from emphasis_core.models.fusion import predict_each
 from emphasis_core.models.loading import open_model
+from emphasis_core.models.member import Member
 from emphasis_core.models.protocol import Model, Scores
 from emphasis_core.text.passage import Passage
 from training.loop import LearnerMaker, in_mixed_precision
@@ -27,26 +33,52 @@ Prepare = Callable[[Run, MemberRecipe], LearnerMaker]
 CHUNK = 4096
 
 
+@dataclass(frozen=True)
+class _Teacher:
+    """`folder` holds its labels. `model` opens it, or trains it, on first use."""
+
+    folder: Path
+    model: Callable[[], Model]
+
+    def file(self, start: int) -> Path:
+        return self.folder / f"{start}.npy"
+
+
 def teachers_scores(
     run: Run, names: Sequence[str], passages: Sequence[Passage], fold: int | None, prepare: Prepare
 ) -> list[Scores]:
     """The teachers' mean for each passage. `prepare` makes the learners of a teacher."""
+    teachers = [_find_teacher(run, name, fold, prepare) for name in names]
+    chunks = {start: passages[start : start + CHUNK] for start in range(0, len(passages), CHUNK)}
     # The student must draw the same random numbers whether or not its teachers were ready.
     with torch.random.fork_rng():
-        mean = np.mean([_scores_of(run, name, passages, fold, prepare) for name in names], axis=0)
-    return np.split(mean, np.cumsum([len(passage) for passage in passages])[:-1])
+        for wait in (False, True):  # First the chunks that no other worker has in hand.
+            for start, chunk in chunks.items():
+                lock = run.lock(f"labels-{teachers[0].folder.name}-{start}")
+                with suppress(Timeout), lock.acquire(blocking=wait):
+                    if missing := [t for t in teachers if not t.file(start).exists()]:
+                        _label({t.file(start): t.model() for t in missing}, chunk)
+                        run.announce(f"labelled {start + len(chunk):,} of {len(passages):,} texts")
+    means = [
+        np.mean([_read(teacher.file(start), chunk) for teacher in teachers], axis=0)
+        for start, chunk in chunks.items()
+    ]
+    return np.split(np.concatenate(means), np.cumsum([len(p) for p in passages])[:-1])
 
 
-def _scores_of(
-    run: Run, name: str, passages: Sequence[Passage], fold: int | None, prepare: Prepare
-) -> Scores:
+def _find_teacher(run: Run, name: str, fold: int | None, prepare: Prepare) -> _Teacher:
+    labels = run.folder / "labels"
     if own := run.recipe.own_teacher(name):
         key = f"{name}-{f'fold-{fold}' if fold else 'refit'}"
-        return _label(run, name, key, passages, lambda: _trained_on(fold, run, own, prepare))
-    folder = find_model(name)  # Keyed by its contents, so that a changed model labels afresh.
-    return _label(
-        run, name, sha256(folder / CONFIG_FILE)[:16], passages, lambda: open_model(folder)
-    )
+        return _Teacher(labels / key, cache(lambda: _trained_on(fold, run, own, prepare)))
+    folder = find_model(name)  # Keyed by its weights, so that a changed model labels afresh.
+    return _Teacher(labels / _digest(folder), cache(lambda: open_model(folder)))
+
+
+def _digest(folder: Path) -> str:
+    config = read_config(folder)
+    weights = config.logits if isinstance(config, FusionConfig) else config.checksums
+    return hashlib.sha256(repr(weights).encode()).hexdigest()[:16]
 
 
 def _trained_on(fold: int | None, run: Run, teacher: MemberRecipe, prepare: Prepare) -> Model:
@@ -59,23 +91,21 @@ def _trained_on(fold: int | None, run: Run, teacher: MemberRecipe, prepare: Prep
         )
 
 
-def _label(
-    run: Run, name: str, key: str, passages: Sequence[Passage], load: Callable[[], Model]
-) -> Scores:
-    folder, model, chunks = run.folder / "labels" / key, cache(load), []
-    folder.mkdir(parents=True, exist_ok=True)
-    for start in range(0, len(passages), CHUNK):
-        path, chunk = folder / f"{start}.npy", passages[start : start + CHUNK]
-        with run.lock(f"labels-{key}-{start}"):
-            if not path.exists():
-                teacher = model()
-                with in_mixed_precision(best_device()), replacing(path) as scratch:
-                    np.save(scratch, np.concatenate(teacher.predict(chunk)).astype(np.float32))
-                run.announce(
-                    f"{name} has labelled {start + len(chunk):,} of {len(passages):,} texts"
-                )
-        try:
-            chunks.append(np.load(path).reshape(sum(map(len, chunk))))
-        except (ValueError, EOFError) as error:
-            raise EmphasisError(f"{path} is damaged. Delete it and run this again.") from error
-    return np.concatenate(chunks)
+def _label(models: Mapping[Path, Model], passages: Sequence[Passage]) -> None:
+    """Members go together, so that frozen ones share each pass through their backbone."""
+    members = {str(file): model for file, model in models.items() if isinstance(model, Member)}
+    with in_mixed_precision(best_device()):
+        together = predict_each(members, passages) if members else []
+        for file, model in models.items():
+            scores = [text[str(file)] for text in together if str(file) in text]
+            file.parent.mkdir(parents=True, exist_ok=True)
+            with replacing(file) as scratch:
+                np.save(scratch, np.concatenate(scores or model.predict(passages)))
+
+
+def _read(file: Path, passages: Sequence[Passage]) -> Scores:
+    try:
+        scores: Scores = np.load(file).reshape(sum(map(len, passages)))
+    except (ValueError, EOFError) as error:
+        raise EmphasisError(f"{file} is damaged. Delete it and run this again.") from error
+    return scores
