@@ -6,6 +6,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from benchmarks.measuring import median_ms, served_app, texts
+from emphasis_app.web.views.heatmap import heatmap
 from emphasis_core import Emphasizer
 
 if TYPE_CHECKING:
@@ -63,12 +64,16 @@ def main() -> None:
         timings = type_texts(page, typed)
     totals = [timing["total"] for timing in timings]
     total, server = statistics.median(totals), statistics.median(t["server"] for t in timings)
-    model = median_ms(Emphasizer.load(), [t[:end] for t in typed for end in range(1, len(t) + 1)])
+    emphasizer = Emphasizer.load()
+    stages = [text[:end] for text in typed for end in range(1, len(text) + 1)]
+    model = median_ms(emphasizer, stages)
+    documents = dict(zip(stages, emphasizer.pipe(stages), strict=True))
+    drawing = median_ms(lambda text: heatmap(documents[text], {}), stages)
     print(f"{len(totals)} keystrokes, {1 / SECONDS_BETWEEN_KEYS:.0f} a second")
     print(f"To the painted heatmap: median {total:.0f} ms", end=", ")
     print(f"95th percentile {statistics.quantiles(totals, n=20)[-1]:.0f} ms")
     print(f"Waiting for the server: median {server:.0f} ms, {server / total:.0%} of that")
-    print(f"The model alone, on the same texts: median {model:.1f} ms")
+    print(f"Timed alone on those texts, the model takes {model:.1f} ms, the markup {drawing:.2f} ms")
 
 
 if __name__ == "__main__":
