@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUNS ?= $(HOME)/emphasis-runs
 
-.PHONY: run test lint setup bench reproduce
+.PHONY: run test lint setup bench ideas reproduce
 
 run: setup
 	$(BIN)/emphasis serve --open $(ARGS)
@@ -20,6 +20,10 @@ setup: .venv/installed
 
 bench: .venv/with-bench
 	$(BIN)/python -m benchmarks.speed
+
+ideas: setup
+	$(BIN)/emphasis data
+	$(BIN)/python -m benchmarks.ideas --out $(RUNS)
 
 reproduce: setup
 	$(BIN)/emphasis data

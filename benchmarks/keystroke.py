@@ -73,7 +73,9 @@ def main() -> None:
     print(f"To the painted heatmap: median {total:.0f} ms", end=", ")
     print(f"95th percentile {statistics.quantiles(totals, n=20)[-1]:.0f} ms")
     print(f"Waiting for the server: median {server:.0f} ms, {server / total:.0%} of that")
-    print(f"Timed alone on those texts, the model takes {model:.1f} ms, the markup {drawing:.2f} ms")
+    print(
+        f"Timed alone on those texts, the model takes {model:.1f} ms, the markup {drawing:.2f} ms"
+    )
 
 
 if __name__ == "__main__":

@@ -87,7 +87,7 @@ async def measure(address: str, label: str) -> float:
 
 
 def main() -> None:
-    fields = load_recipe("fast").model_dump(mode="json")
+    fields = load_recipe("minilm").model_dump(mode="json")
     fields["members"] = [merge(fields["members"][0], {"epochs": 1000})]
     with tempfile.TemporaryDirectory() as home:
         os.environ["EMPHASIS_HOME"] = home

@@ -93,3 +93,12 @@ def test_the_fast_model_imports_no_heavy_library():
         "sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_a_batch_spread_over_threads_comes_back_in_order(fast, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
+    texts = [" ".join(["Walk", *["very"] * (n % 9), "far", str(n)]) for n in range(60)]
+    for together, alone in zip(fast.pipe(texts), map(fast, texts), strict=True):
+        assert [w.score for w in together.words] == pytest.approx(
+            [w.score for w in alone.words], abs=1e-4
+        )

@@ -6,8 +6,9 @@ import pytest
 from emphasis_core import EmphasisError, Emphasizer
 from emphasis_core.models.loading import open_model
 from tests.support.making import open_run, recipe
-from training.data.sources import SAMPLE
+from training.data.sources import SAMPLE, read_data
 from training.events import read_events
+from training.jobs import estimate
 from training.members.learner import MemberLearner
 from training.pipeline import train
 from training.results.report import read_report
@@ -159,3 +160,16 @@ def test_members_of_one_fusion_may_differ_in_trials_serving_and_teachers(tiny, t
         "taught-1": 1,
     }
     assert len({member.backbone for member in fusion.members.values()}) == 1
+
+
+def test_the_estimate_counts_labelling_and_teaching(tiny, texts, fused_run, monkeypatch):
+    monkeypatch.setattr(estimate, "_time", lambda work: 1.0)  # A second for any timed step.
+    examples = read_data(SAMPLE).train[:32]
+    by_teacher = [
+        estimate.estimate_seconds(student_recipe(tiny, texts, teacher), examples)
+        for teacher in ("fast", str(fused_run.model_folder / "members" / "bert-1"))
+    ]
+    unlabelled = 150 + 32
+    # Two folds of three epochs, where a batch of 16 takes a step for the head and for each layer.
+    assert by_teacher[0] > 2 * 3 * unlabelled / 16 * (1 + 3)
+    assert by_teacher[1] - by_teacher[0] == pytest.approx(3 * unlabelled / 32)

@@ -6,6 +6,7 @@ config has to be downloaded before the user decides to start.
 
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -14,12 +15,16 @@ from huggingface_hub import hf_hub_download
 from torch import nn
 
 from emphasis_core.errors import EmphasisError, brief
+from emphasis_core.models.batching import BATCH_SIZE
+from emphasis_core.models.catalog import Entry, find_model
 from emphasis_core.models.checkpoints import local_folder
 from emphasis_core.models.cues import Cues, read_cues
 from emphasis_core.models.devices import best_device
 from emphasis_core.models.families import family_of
+from emphasis_core.models.folder import MemberConfig, TwoStageConfig
 from emphasis_core.models.head import Head
 from emphasis_core.models.ranker import Reranker
+from emphasis_core.text.passage import Passage
 from training.data.example import Example
 from training.jobs.queue import job_threads
 from training.recipe import Part, Recipe, TwoStageRecipe
@@ -30,7 +35,7 @@ _START_UP_SECONDS = 20
 
 
 def estimate_seconds(recipe: Recipe, examples: Sequence[Example]) -> float:
-    """Without downloads or teachers from outside the recipe, and as if no trial were pruned."""
+    """Without downloads, and as if no trial were pruned."""
     unlabelled = 0
     if recipe.is_taught:
         unlabelled = sum(len(read_source(source)) for source in recipe.unlabelled.sources)
@@ -40,6 +45,7 @@ def estimate_seconds(recipe: Recipe, examples: Sequence[Example]) -> float:
     try:
         with torch.device(best_device()):
             seconds = [_seconds(recipe, part, examples, unlabelled) for part in recipe.trained]
+            seconds.append(unlabelled * _labelling_seconds(recipe.outside_teachers, examples))
     finally:
         torch.set_num_threads(threads)
     return _START_UP_SECONDS + sum(seconds)
@@ -51,10 +57,7 @@ def _seconds(recipe: Recipe, part: Part, examples: Sequence[Example], unlabelled
     layers = part.reading.layer_numbers(depth)
     batch = [example.passage for example in examples[: part.batch_size]]
     vectors = torch.randn(sum(map(len, batch)), len(layers), width)
-    layer = nn.TransformerEncoderLayer(width, 1, 4 * width, batch_first=True)
-    pieces = torch.randn(
-        len(batch), round(_PIECES_PER_TOKEN * len(vectors) / len(batch)) + 2, width
-    )
+    layer, pieces = _stand_in(width, batch)
     with torch.no_grad():
         reading = layers[-1] * _time(lambda: layer(pieces))
     taught = 0.0
@@ -81,6 +84,29 @@ def _seconds(recipe: Recipe, part: Part, examples: Sequence[Example], unlabelled
     labelling = reading if part.label in recipe.teacher_names else 0
     on_gold = len(examples) * (reading + passes * (fitting + taught))
     return (on_gold + unlabelled * (folds + refits) * (taught + labelling)) / len(batch)
+
+
+def _labelling_seconds(teachers: Sequence[str], examples: Sequence[Example]) -> float:
+    """For one text: a pass through each backbone that finished models read. ONNX is as if free."""
+    entries = [Entry.read(name, find_model(name)) for name in teachers]
+    configs = (part.config for entry in entries for part in entry.members or (entry,))
+    passes = {
+        (c.backbone, c.reading) for c in configs if isinstance(c, MemberConfig | TwoStageConfig)
+    }
+    batch, seconds = [example.passage for example in examples[:BATCH_SIZE]], 0.0
+    for checkpoint, reading in passes:
+        width, depth = _backbone_size(checkpoint.name, checkpoint.revision)
+        layer, pieces = _stand_in(width, batch)
+        with torch.no_grad():
+            seconds += reading.layer_numbers(depth)[-1] * _time(partial(layer, pieces))
+    return seconds / len(batch)
+
+
+def _stand_in(width: int, batch: Sequence[Passage]) -> tuple[nn.Module, torch.Tensor]:
+    """One layer, and an input the size of the batch's pieces."""
+    pieces = round(_PIECES_PER_TOKEN * sum(map(len, batch)) / len(batch)) + 2
+    layer = nn.TransformerEncoderLayer(width, 1, 4 * width, batch_first=True)
+    return layer, torch.randn(len(batch), pieces, width)
 
 
 def _time_step(module: nn.Module, forward: Callable[[], torch.Tensor]) -> float:

@@ -143,3 +143,17 @@ def test_an_upload_over_the_limit_is_refused(tmp_path):
     (tmp_path / "big.txt").write_bytes(bytes(5_000_001))
     with pytest.raises(EmphasisError, match="limit of 5 MB"):
         JobForm("quick", [], "frozen", 2, 1, 1, "upload", str(tmp_path / "big.txt")).data_file()
+
+
+def test_a_preset_that_the_form_cannot_describe_leaves_only_its_folds_open(visit, own_home):
+    port = free_port()
+    with serving([*EMPHASIS, "serve", "--port", str(port)], port) as app:
+        page = visit(app)
+        open_tab(page, "Train")
+        expect(page.get_by_label("Epochs")).to_have_value("6")
+        choose(page, "Preset", "fast")
+        expect(page.get_by_label("Epochs")).to_be_disabled()
+        expect(page.get_by_label("Folds")).to_be_enabled()
+        choose(page, "Preset", "minilm")
+        expect(page.get_by_label("Epochs")).to_be_enabled()
+        expect(page.get_by_label("Epochs")).to_have_value("4")

@@ -1,0 +1,48 @@
+"""The ideas that benchmarks/ideas.py measures, each as a system without it and one with it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Fused:
+    """The shipped members, and perhaps others, under a cross-validated fusion."""
+
+    added: tuple[str, ...] = ()
+    sharpen: bool = True
+
+
+System = str | Fused
+"""A name is a member of recipes/ideas.toml, or PRESET/MEMBER for one that a preset's run kept."""
+
+
+@dataclass(frozen=True)
+class Idea:
+    name: str
+    tried_on: str
+    before: System
+    after: System
+    folds: int = 5
+
+
+_BASE, _FUSION = "Frozen roberta-base", "The fusion"
+_LARGE_LORA = "roberta-large-cpu"
+
+IDEAS = [
+    Idea("Another seed, as a yardstick", _BASE, "frozen", "other-seed"),
+    Idea("The ranking loss", _BASE, "no-ranking", "frozen"),
+    Idea("B/I/O labels as a second target", _BASE, "frozen", "bio"),
+    Idea("Averaging the last three epochs' weights", _BASE, "frozen", "averaged"),
+    Idea("A learnt sharpness", _FUSION, Fused(sharpen=False), Fused()),
+    Idea("The re-ranker as a member", _FUSION, Fused(), Fused(("two-stage/two-stage-1",))),
+    *(
+        Idea(f"Frozen {name} as a member", _FUSION, Fused(), Fused((name,)))
+        for name in ("roberta-large", "bert-large-cased", "ModernBERT-base")
+    ),
+    Idea(
+        "LoRA, 4 epochs", "bert-base-cased", "shipped/bert-base-cased-1", "bert-base-cased-lora", 1
+    ),
+    Idea("LoRA, 4 epochs", "flan-t5-base", "shipped/flan-t5-base-1", "flan-t5-base-lora", 2),
+    Idea("LoRA, 3 epochs", "roberta-large", "roberta-large", _LARGE_LORA, 1),
+    Idea("That LoRA roberta-large as a member", _FUSION, Fused(), Fused((_LARGE_LORA,)), 1),
+    Idea("Distilling", "MiniLM", "minilm/all-MiniLM-L6-v2-1", "fast/all-MiniLM-L6-v2-1", 1),
+]
