@@ -173,3 +173,21 @@ def test_the_estimate_counts_labelling_and_teaching(tiny, texts, fused_run, monk
     # Two folds of three epochs, where a batch of 16 takes a step for the head and for each layer.
     assert by_teacher[0] > 2 * 3 * unlabelled / 16 * (1 + 3)
     assert by_teacher[1] - by_teacher[0] == pytest.approx(3 * unlabelled / 32)
+
+
+def test_a_teacher_may_itself_be_taught_by_a_fellow_teacher(tiny, texts, tmp_path):
+    def taught_by(*names):
+        teaching = {"teachers": names, "epochs": 1}
+        return {"backbone": str(tiny("bert")), "tuning": "lora", "teaching": teaching}
+
+    tables = [{"backbone": str(tiny("gpt2"))}, taught_by("gpt2") | {"name": "junior"}]
+    chain = recipe(
+        system="member",
+        stop_after_fold=1,
+        teachers=tables,
+        members=[taught_by("gpt2", "junior")],
+        unlabelled={"sources": [str(texts)]},
+    )
+    train(open_run(tmp_path / "run", chain))
+    finished = [event.backbone for event in read_events(tmp_path / "run") if event.kind == "fold"]
+    assert finished == ["gpt2", "junior", "bert"]

@@ -40,10 +40,8 @@ class MemberLearner:
                 self.backbone.checkpoint.name, self.backbone.checkpoint.revision
             )
             self.tuned = make_tunable(self.backbone, recipe)
-        layers, device = (
-            len(recipe.reading.layer_numbers(self.backbone.depth)),
-            self.backbone.device,
-        )
+        layers = len(recipe.reading.layer_numbers(self.backbone.depth))
+        device = self.backbone.device
         self.head = Head(recipe.head, layers, self.backbone.width).to(device)
         # Predicts B, I and O beside the head's own scorer, and is thrown away after training.
         self.labeller = (

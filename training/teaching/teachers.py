@@ -54,7 +54,9 @@ def teachers_scores(
     with torch.random.fork_rng():
         for wait in (False, True):  # First the chunks that no other worker has in hand.
             for start, chunk in chunks.items():
-                lock = run.lock(f"labels-{teachers[0].folder.name}-{start}")
+                lock = run.lock(
+                    f"labels-{_short_hash([t.file(start).parts[-2:] for t in teachers])}"
+                )
                 with suppress(Timeout), lock.acquire(blocking=wait):
                     if missing := [t for t in teachers if not t.file(start).exists()]:
                         _label({t.file(start): t.model() for t in missing}, chunk)
@@ -77,8 +79,11 @@ def _find_teacher(run: Run, name: str, fold: int | None, prepare: Prepare) -> _T
 
 def _digest(folder: Path) -> str:
     config = read_config(folder)
-    weights = config.logits if isinstance(config, FusionConfig) else config.checksums
-    return hashlib.sha256(repr(weights).encode()).hexdigest()[:16]
+    return _short_hash(config.logits if isinstance(config, FusionConfig) else config.checksums)
+
+
+def _short_hash(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
 
 
 def _trained_on(fold: int | None, run: Run, teacher: MemberRecipe, prepare: Prepare) -> Model:
