@@ -51,7 +51,8 @@ class Bench:
     def _fused(self, system: Fused, folds: int) -> list[Scores]:
         names = [*(f"shipped/{name}" for name in self._kept("shipped")), *system.added]
         by_member = [self._member(name, folds) for name in names]
-        by_text = [dict(zip(names, text, strict=True)) for text in zip(*by_member, strict=True)]
+        keys = [name.replace("/", "-") for name in names]
+        by_text = [dict(zip(keys, text, strict=True)) for text in zip(*by_member, strict=True)]
         recipe = load_recipe("shipped")
         fusion = recipe.fusion.model_copy(update={"sharpen": system.sharpen})
         examples = self._ideas.held_out[: len(by_text)]

@@ -31,7 +31,7 @@ _UPLOAD_HELP = (
 def build(shelf: Shelf, tab: gr.Tab, access: Access) -> None:
     known = sorted({part.backbone for name in preset_names() for part in preset_recipe(name).parts})
     with gr.Row():
-        with gr.Column(scale=2, min_width=320):
+        with gr.Column(scale=2, min_width=320, elem_id="job-form"):
             markup(heading("A new job") + _who_may_train(access))
             password = gr.Textbox(
                 label="Owner's password", type="password", visible=bool(access.password)
