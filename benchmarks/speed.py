@@ -2,6 +2,7 @@
 
 import importlib.util
 import json
+import statistics
 import subprocess
 import sys
 import time
@@ -15,7 +16,9 @@ from benchmarks.measuring import median_ms, peak_gb, texts
 Many = Callable[[Sequence[str]], Any]
 
 # Each system, and how many texts to time it on in batch.
-SYSTEMS = {"fast": 2048, "distfuse": 128, "two-stage": 128, "roberta-base": 256, "KeyBERT": 512}
+SYSTEMS = {"fast": 1024, "distfuse": 64, "two-stage": 64, "roberta-base": 128, "KeyBERT": 256}
+# Single texts and batches take turns, so that a slow spell of the machine falls on both.
+ROUNDS = 3
 
 
 def _open(name: str) -> Many:
@@ -70,14 +73,15 @@ def measure(name: str) -> dict[str, Any]:
     run = _open(name)
     run(["Start before you're ready."])
     start_up = time.time() - born
-    batch = texts(SYSTEMS[name])
-    single = median_ms(lambda text: run([text]), batch[: max(40, len(batch) // 8)])
-    started = time.perf_counter()
-    run(batch)
-    rate = len(batch) / (time.perf_counter() - started)
+    singles, rates, inputs = [], [], texts(ROUNDS * SYSTEMS[name])
+    for batch in (inputs[turn::ROUNDS] for turn in range(ROUNDS)):
+        singles.append(median_ms(lambda text: run([text]), batch[: len(batch) // 6]))
+        started = time.perf_counter()
+        run(batch)
+        rates.append(len(batch) / (time.perf_counter() - started))
     return {
-        "single": single,
-        "rate": rate,
+        "single": statistics.median(singles),
+        "rate": statistics.median(rates),
         "memory": peak_gb(),
         "start": start_up,
         "dev": _dev_score(name, run),

@@ -19,7 +19,7 @@ from emphasis_core.text.passage import Passage
 GRAPH_FILE = "model.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 
-_PIECES_PER_BATCH = 256
+_PIECES_PER_BATCH = 512
 _MOST_THREADS = 8
 
 
