@@ -7,14 +7,14 @@ from training.features import frozen_features
 from training.loop import LearnerMaker
 from training.members.learner import MemberLearner
 from training.members.material import Lesson, Material
-from training.recipe import MemberRecipe, TeachingRecipe, TwoStageRecipe
+from training.recipe import Part, TeachingRecipe, TwoStageRecipe
 from training.run import Run
 from training.teaching.teachers import teachers_scores
 from training.teaching.unlabelled import unlabelled_texts
 from training.two_stage.learner import TwoStageLearner
 
 
-def prepare_learners(run: Run, part: MemberRecipe | TwoStageRecipe) -> LearnerMaker:
+def prepare_learners(run: Run, part: Part) -> LearnerMaker:
     """Do the work that all trials and folds share."""
     run.announce("loading the backbone and reading the texts", part.label)
     examples = run.data.train

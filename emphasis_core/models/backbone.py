@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -100,9 +101,9 @@ class Backbone:
             mask[row, : max(1, len(pieces.ids))] = 1
             pooling[row, : counts[row], : len(pieces.ids)] = pieces.pooling
         real = np.flatnonzero(np.arange(counts.max()) < counts[:, None])
-        inputs = [torch.from_numpy(array).to(self.device) for array in (ids, mask, pooling, real)]
-        states = self.hidden_states(inputs[0], inputs[1], reading, changes)
-        vectors = (inputs[2] @ states.flatten(2)).flatten(0, 1).index_select(0, inputs[3])
+        tensor = partial(torch.as_tensor, device=self.device)
+        states = self.hidden_states(tensor(ids), tensor(mask), reading, changes)
+        vectors = (tensor(pooling) @ states.flatten(2)).flatten(0, 1).index_select(0, tensor(real))
         return apply_norm(vectors.unflatten(1, (-1, self.width)).float(), reading)
 
     def hidden_states(
