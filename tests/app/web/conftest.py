@@ -1,5 +1,6 @@
 import os
 import shutil
+from contextlib import closing, contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -68,6 +69,21 @@ def visit(browser):
         page.close()
     assert outside == []
     assert errors == []
+
+
+@pytest.fixture
+def visiting(visit):
+    """Runs an app as `serving` does, and gives its page.
+
+    The page closes first: left open, it would report the scripts that it can no longer fetch.
+    """
+
+    @contextmanager
+    def serve_and_visit(*arguments, **options):
+        with serving(*arguments, **options) as address, closing(visit(address)) as page:
+            yield page
+
+    return serve_and_visit
 
 
 @pytest.fixture

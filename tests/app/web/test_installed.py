@@ -11,7 +11,7 @@ import pytest
 from emphasis_app.cli.deploy import space_files
 from tests.support.making import ROOT, free_port
 from tests.support.pages import expected_scores, heatmap_scores, write
-from tests.support.servers import call, serving
+from tests.support.servers import call
 
 pytestmark = pytest.mark.installs
 
@@ -54,7 +54,7 @@ def programs(tmp_path_factory):
     shutil.rmtree(folder)
 
 
-def test_a_space_serves_a_heatmap_and_refuses_jobs(programs, visit, fast, tmp_path):
+def test_a_space_serves_a_heatmap_and_refuses_jobs(programs, visiting, fast, tmp_path):
     port = free_port()
     environment = clean_environment(
         SPACE_ID="team/studio",
@@ -62,15 +62,15 @@ def test_a_space_serves_a_heatmap_and_refuses_jobs(programs, visit, fast, tmp_pa
         GRADIO_SERVER_PORT=str(port),
         EMPHASIS_HOME=str(tmp_path / "home"),
     )
-    with serving(
+    with visiting(
         [programs / "python", "app.py"],
         port,
         environment,
         cwd=copy(space_files(), tmp_path / "space"),
-    ) as app:
-        page = visit(app)
+    ) as page:
         write(page, "Stay wildly curious")
         assert heatmap_scores(page) == expected_scores(fast("Stay wildly curious"))
+        app = f"http://127.0.0.1:{port}"
         answer = call(
             app, "start_job", "", None, "quick", ["any"], "frozen", 2, 1, 1, "sample", None
         )
@@ -79,7 +79,7 @@ def test_a_space_serves_a_heatmap_and_refuses_jobs(programs, visit, fast, tmp_pa
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_suggests_and_serves(programs, visit, fast, tmp_path, source):
+def test_an_installed_copy_suggests_and_serves(programs, visiting, fast, tmp_path, source):
     project = copy(
         [*space_files(), "pyproject.toml", ".gitignore", ".gitattributes"], tmp_path / "project"
     )
@@ -108,12 +108,12 @@ def test_an_installed_copy_suggests_and_serves(programs, visit, fast, tmp_path, 
             [w.score for w in fast("Choose joy!").words], abs=0.01
         )
         port = free_port()
-        with serving(
+        with visiting(
             [programs / "emphasis", "serve", "--port", str(port)],
             port,
             clean_environment(),
             tmp_path,
-        ) as app:
-            assert visit(app).locator("#heatmap [data-rank]").count() == 3
+        ) as page:
+            assert page.locator("#heatmap [data-rank]").count() == 3
     finally:
         run(programs / "pip", "uninstall", "--yes", "emphasis-studio")

@@ -12,7 +12,7 @@ from emphasis_core.text.splitting import split_text
 from tests.support.hub import REVISION, hub_of
 from tests.support.making import EMPHASIS, free_port
 from tests.support.pages import choose, open_tab, press, write
-from tests.support.servers import http_server, serving
+from tests.support.servers import http_server
 from tests.support.tiny import FAMILIES
 
 TEXT = "Small <b> habits don't build tall houses"
@@ -59,7 +59,7 @@ def test_compare_ranks_the_typed_text_by_the_chosen_backbones(page):
 
 
 def test_a_download_is_asked_for_and_a_backbone_that_fails_is_named(
-    visit, fused_run, tiny, tmp_path
+    visiting, fused_run, tiny, tmp_path
 ):
     model = shutil.copytree(fused_run.model_folder, tmp_path / "runs" / "remote" / "model")
     for family in ("bert", "gpt2"):
@@ -79,8 +79,7 @@ def test_a_download_is_asked_for_and_a_backbone_that_fails_is_named(
             "HF_ENDPOINT": address,
             "HF_HUB_OFFLINE": "0",
         }
-        with serving([*EMPHASIS, "serve", "--port", str(port)], port, environment) as app:
-            page = visit(app)
+        with visiting([*EMPHASIS, "serve", "--port", str(port)], port, environment) as page:
             choose(page, "Model", "runs/remote")
             expect(page.get_by_role("button", name="Download", exact=True)).to_be_visible()
             open_tab(page, "Compare")
@@ -112,14 +111,13 @@ def test_the_models_tab_reads_a_users_own_report(page):
     expect(plots).to_have_count(0)
 
 
-def test_dev_texts_are_browsed_worst_first(visit, corpus):
+def test_dev_texts_are_browsed_worst_first(visiting, corpus):
     port = free_port()
-    with serving(
+    with visiting(
         [*EMPHASIS, "serve", "--port", str(port)],
         port,
         os.environ | {"EMPHASIS_CORPUS": str(corpus)},
-    ) as app:
-        page = visit(app)
+    ) as page:
         open_tab(page, "Models")
         expect(page.locator("#mistakes .heatmap")).to_have_count(16)
         scores = list(map(int, page.locator("#mistakes tbody th").all_inner_texts()))

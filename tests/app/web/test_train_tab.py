@@ -42,21 +42,18 @@ def start_job_on(page, backbone):
     expect(page.locator("#job")).to_contain_text("emphasis train")
 
 
-def test_a_job_outlives_a_reload_and_a_restart_and_its_model_is_used(visit, own_home, tiny):
+def test_a_job_outlives_a_reload_and_a_restart_and_its_model_is_used(visiting, own_home, tiny):
     port = free_port()
     command = [*EMPHASIS, "serve", "--port", str(port)]
-    with serving(command, port) as app:
-        page = visit(app)
+    with visiting(command, port) as page:
         start_job_on(page, tiny("bert"))
         press(page, "Stop")
         expect(page.locator("#job .state")).to_contain_text("Stopped")
         press(page, "Resume")
         expect(page.locator("#job .state")).to_contain_text("Running")
-        page.close()
     (job,) = list_jobs()
     assert job.state == "running"
-    with serving(command, port) as app:
-        page = visit(app)
+    with visiting(command, port) as page:
         page.reload()
         open_tab(page, "Train")
         expect(page.locator("#job .state")).to_contain_text("Finished", timeout=180_000)
@@ -145,10 +142,9 @@ def test_an_upload_over_the_limit_is_refused(tmp_path):
         JobForm("quick", [], "frozen", 2, 1, 1, "upload", str(tmp_path / "big.txt")).data_file()
 
 
-def test_a_preset_that_the_form_cannot_describe_leaves_only_its_folds_open(visit, own_home):
+def test_a_preset_that_the_form_cannot_describe_leaves_only_its_folds_open(visiting, own_home):
     port = free_port()
-    with serving([*EMPHASIS, "serve", "--port", str(port)], port) as app:
-        page = visit(app)
+    with visiting([*EMPHASIS, "serve", "--port", str(port)], port) as page:
         open_tab(page, "Train")
         expect(page.get_by_label("Epochs")).to_have_value("6")
         choose(page, "Preset", "fast")
