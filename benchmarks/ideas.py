@@ -70,7 +70,9 @@ class Bench:
 
     def _open(self, name: str, recipe: str | Path) -> Run:
         report = partial(print, file=sys.stderr)
-        return Run.open(self._folder / name, load_recipe(recipe), self._data, report)
+        run = Run.open(self._folder / name, load_recipe(recipe), self._data, report)
+        run.begin()
+        return run
 
 
 def main() -> None:

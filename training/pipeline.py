@@ -5,12 +5,16 @@ import time
 from pathlib import Path
 
 from emphasis_core.files import replacing
+from emphasis_core.models.catalog import find_model
 from emphasis_core.models.checkpoints import describe
+from emphasis_core.models.folder import read_config
+from training.recipe import Recipe
 from training.results.assembly import assemble
 from training.results.onnx_export import check_exportable
 from training.run import Run
 from training.search.storage import HEARTBEAT_SECONDS, open_storage
 from training.search.study import Search
+from training.teaching.prose import find_source
 from training.teaching.unlabelled import unlabelled_texts
 
 
@@ -18,7 +22,10 @@ def train(run: Run, storage_url: str | None = None) -> Path:
     """Work on a run until its model exists. Other workers may be doing the same."""
     if run.model_folder.exists():
         return run.model_folder
-    _check_sources(run)
+    _check_names(run.recipe)
+    run.begin()
+    if run.recipe.is_taught:
+        unlabelled_texts(run)  # A fault in a file of texts should show before any training.
     storage = open_storage(run, storage_url)
     for warning in run.data.warnings:
         run.announce(warning)
@@ -43,14 +50,16 @@ def train(run: Run, storage_url: str | None = None) -> Path:
     return run.model_folder
 
 
-def _check_sources(run: Run) -> None:
-    """A wrong name should fail now, not hours in."""
-    for part in run.recipe.trained:
+def _check_names(recipe: Recipe) -> None:
+    """A wrong name should fail now, not hours in. Backbones come last, since they download."""
+    for name in recipe.outside_teachers:
+        read_config(find_model(name))
+    for source in recipe.unlabelled.sources if recipe.is_taught else ():
+        find_source(source)
+    for part in recipe.trained:
         checkpoint = describe(part.backbone, part.revision)
-        if run.recipe.export == "onnx" and part in run.recipe.parts:
+        if recipe.export == "onnx" and part in recipe.parts:
             check_exportable(checkpoint.family)
-    if run.recipe.is_taught:
-        unlabelled_texts(run)
 
 
 def _refit(search: Search) -> None:

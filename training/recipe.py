@@ -202,6 +202,11 @@ class Recipe(Settings):
     def serving(self, part: Part) -> Serving:
         return (part.serve if isinstance(part, MemberRecipe) else None) or self.serve
 
+    def uses_fold_models(self, label: str) -> bool:
+        """Whether a part's fold models are served or teach. If not, only their scores matter."""
+        served = [part.label for part in self.parts if self.serving(part) == "folds"]
+        return label in (*served, *self.teacher_names)
+
     @property
     def teacher_names(self) -> list[str]:
         taught = (part.teaching for part in (*self.teachers, *self.members))

@@ -10,14 +10,11 @@ from filelock import BaseFileLock, FileLock
 
 from emphasis_core.errors import EmphasisError, brief
 from emphasis_core.files import write_whole
-from emphasis_core.models.catalog import find_model
-from emphasis_core.models.folder import read_config
 from training.data.example import Example, fingerprint
 from training.data.folds import Split, make_folds
 from training.data.sources import Data
 from training.events import Event, append_event
 from training.recipe import Recipe
-from training.teaching.prose import find_source
 
 RUN_FORMAT_VERSION = 1
 RUN_FILE = "run.json"
@@ -35,7 +32,7 @@ class Run:
     def open(
         cls, folder: Path, recipe: Recipe, data: Data, listener: Callable[[Event], None]
     ) -> "Run":
-        """Start a run, or join one that was started from the same recipe and data."""
+        """The folder must be new, or hold a run with the same recipe and data."""
         splits = make_folds(data.train, recipe.folds, recipe.seed)[: recipe.folds_trained]
         run = cls(folder, recipe, data, splits, listener)
         try:
@@ -44,22 +41,20 @@ class Run:
             raise EmphasisError(
                 f"Cannot use {folder}: {brief(error)}. Choose another folder."
             ) from error
-        with run.lock("run"):
-            if (folder / RUN_FILE).exists():
-                run._check_same()
-            elif run.model_folder.exists():
-                raise EmphasisError(
-                    f"{run.model_folder} exists, but not from a run. Choose another folder."
-                )
-            else:
-                _check_names(recipe)
+        run._check_folder()
+        return run
+
+    def begin(self) -> None:
+        """Tie the folder to this recipe and data. Until then, a corrected recipe may take it."""
+        with self.lock("run"):
+            self._check_folder()
+            if not (self.folder / RUN_FILE).exists():
                 record = {
                     "format_version": RUN_FORMAT_VERSION,
-                    "data": fingerprint(data.train),
-                    "recipe": recipe.model_dump(mode="json"),
+                    "data": fingerprint(self.data.train),
+                    "recipe": self.recipe.model_dump(mode="json"),
                 }
-                write_whole(folder / RUN_FILE, json.dumps(record, indent=2))
-        return run
+                write_whole(self.folder / RUN_FILE, json.dumps(record, indent=2))
 
     @property
     def model_folder(self) -> Path:
@@ -94,6 +89,14 @@ class Run:
     def announce(self, message: str, backbone: str | None = None) -> None:
         self.log(Event(kind="stage", message=message, backbone=backbone))
 
+    def _check_folder(self) -> None:
+        if (self.folder / RUN_FILE).exists():
+            self._check_same()
+        elif self.model_folder.exists():
+            raise EmphasisError(
+                f"{self.model_folder} exists, but not from a run. Choose another folder."
+            )
+
     def _check_same(self) -> None:
         recipe, data = read_run_file(self.folder)
         same_recipe = (
@@ -105,14 +108,6 @@ class Run:
                 f"{'other data' if same_recipe else 'another recipe'}, "
                 "and its folds cannot be mixed with these. Train into a new folder."
             )
-
-
-def _check_names(recipe: Recipe) -> None:
-    """A misspelt teacher or source must fail before the folder is tied to the recipe."""
-    for name in recipe.outside_teachers:
-        read_config(find_model(name))
-    for source in recipe.unlabelled.sources if recipe.is_taught else ():
-        find_source(source)
 
 
 def read_run_file(folder: Path) -> tuple[Recipe, str]:

@@ -24,8 +24,13 @@ class Stretch:
     """A stretch of typed words, and the passage that a model reads for them."""
 
     words: tuple[Span, ...]
-    token_counts: tuple[int, ...]
+    tokens: tuple[list[str], ...]
+    """Each word's tokens, in the letter case that they were typed in."""
     passage: Passage
+
+    @property
+    def token_counts(self) -> list[int]:
+        return list(map(len, self.tokens))
 
     @property
     def first_tokens(self) -> list[int]:
@@ -54,7 +59,7 @@ def split_text(text: str) -> list[Stretch]:
             end = start + _words_to_take(tokens[start : start + MAX_PASSAGE_WORDS + 1])
             taken = tokens[start:end]
             passage = Passage.from_tokens([token for word in taken for token in word])
-            stretches.append(Stretch(tuple(words[start:end]), tuple(map(len, taken)), passage))
+            stretches.append(Stretch(tuple(words[start:end]), tuple(taken), passage))
             start = end
     return stretches
 

@@ -159,15 +159,30 @@ def test_an_onnx_export_agrees_with_its_original_at_any_length(tiny, tmp_path):
 
 
 def test_a_run_refuses_another_recipe_other_data_and_a_newer_format(tiny, tmp_path):
-    run = open_run(tmp_path, recipe(tiny("bert")))
+    run, rival = (open_run(tmp_path, recipe(tiny("bert"), seed=seed)) for seed in (0, 1))
+    run.begin()
     with pytest.raises(EmphasisError, match="another recipe"):
-        open_run(tmp_path, recipe(tiny("bert"), seed=1))
+        open_run(tmp_path, rival.recipe)
+    with pytest.raises(EmphasisError, match="another recipe"):
+        train(rival)
     with pytest.raises(EmphasisError, match="other data"):
         Run.open(tmp_path, run.recipe, Data(run.data.train[1:], None, ""), print)
     record = json.loads((tmp_path / "run.json").read_text())
     (tmp_path / "run.json").write_text(json.dumps(record | {"format_version": 99}))
     with pytest.raises(EmphasisError, match="newer release"):
         open_run(tmp_path, run.recipe)
+
+
+def test_a_misspelt_backbone_leaves_the_folder_free(tiny, tmp_path):
+    with pytest.raises(EmphasisError, match="Cannot get the backbone team/misspelt"):
+        train(open_run(tmp_path, recipe("team/misspelt")))
+    assert train(open_run(tmp_path, recipe(tiny("bert")))).is_dir()
+
+
+def test_a_refitted_member_stores_no_fold_weights(tiny, tmp_path):
+    train(open_run(tmp_path, recipe(tiny("bert"), serve="refit")))
+    stored = [path.name for path in tmp_path.glob("trials/*/*/*.weights.*")]
+    assert stored == ["refit.weights.safetensors"]
 
 
 def test_a_member_made_with_other_folds_is_refused(fused_run):

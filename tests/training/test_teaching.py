@@ -175,6 +175,14 @@ def test_the_estimate_counts_labelling_and_teaching(tiny, texts, fused_run, monk
     assert by_teacher[1] - by_teacher[0] == pytest.approx(3 * unlabelled / 32)
 
 
+def test_the_estimate_gives_each_tuned_teacher_its_own_pass(tiny, tmp_path, monkeypatch):
+    tunings = {"a": "frozen", "b": "frozen", "c": "lora", "d": "lora"}
+    members = [{"backbone": str(tiny("bert")), "name": n, "tuning": t} for n, t in tunings.items()]
+    teacher = train(open_run(tmp_path, recipe(members=members, serve="refit", stop_after_fold=1)))
+    monkeypatch.setattr(estimate, "_pass_seconds", lambda width, layers, batch: len(batch))
+    assert estimate._labelling_seconds([str(teacher)], read_data(SAMPLE).train) == 3
+
+
 def test_a_teacher_may_itself_be_taught_by_a_fellow_teacher(tiny, texts, tmp_path):
     def taught_by(*names):
         teaching = {"teachers": names, "epochs": 1}

@@ -48,6 +48,7 @@ def test_wordnet_gives_its_examples_and_not_its_definitions(tmp_path, monkeypatc
     monkeypatch.setattr(prose, "WORDNET", tmp_path)
     (tmp_path / "data.verb").write_text(WORDNET)
     assert sentences("wordnet") == ["Rinse the cups", "She rinsed the sand from her feet."]
+    assert prose.count_texts("wordnet") == 2
 
 
 def test_a_missing_package_is_named(tmp_path, monkeypatch):

@@ -8,7 +8,6 @@ from pathlib import Path
 from emphasis_core.errors import EmphasisError
 from emphasis_core.files import read_text
 from emphasis_core.text.splitting import check_length, split_text
-from emphasis_core.text.tokens import typed_tokens
 from training.data.example import Example
 
 _ITEM = re.compile(r"(?P<bold>\*\*)|\\(?P<escaped>[^\w\s]|_)|(?P<space>\s+)|.")
@@ -54,7 +53,8 @@ def _parse(line: str) -> tuple[str, list[bool]]:
 
 def _examples(number: int, text: str, markings: list[list[bool]]) -> Iterator[Example]:
     for part, stretch in enumerate(split_text(text)):
-        tokens = [(token, word) for word in stretch.words for token in typed_tokens(text, word)]
+        by_word = zip(stretch.words, stretch.tokens, strict=True)
+        tokens = [(token, word) for word, own in by_word for token in own]
         marks = [[any(bold[word.start : word.end]) for _, word in tokens] for bold in markings]
         labels = (
             "".join("O" if not row[i] else "I" if i and row[i - 1] else "B" for row in marks)

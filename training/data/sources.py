@@ -13,6 +13,7 @@ from training.data.download import CREDIT, FILES
 from training.data.example import Example
 
 SAMPLE = ASSETS / "sample.txt"
+OWN_FILE = "a file supplied by whoever trained this model"
 
 _CORPUS_LINE = re.compile(r"^[^\s*]+[\t ]+\S+[\t ]+[BIO](?:\t|\||$)", re.MULTILINE)
 _FEW_TEXTS = 200
@@ -38,7 +39,7 @@ def read_data(train: Path, dev: Path | None = None) -> Data:
     elif checksum == sha256(SAMPLE):
         credit = "the sample that ships with Emphasis Studio, model-written and model-labelled"
     else:
-        credit = "a file supplied by whoever trained this model"
+        credit = OWN_FILE
     if len(examples) < _FEW_TEXTS:
         warnings.append(
             f"With under {_FEW_TEXTS} texts, the model will be weak and its scores rough."

@@ -6,7 +6,6 @@ config has to be downloaded before the user decides to start.
 
 import time
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 
 import torch
@@ -28,7 +27,7 @@ from emphasis_core.text.passage import Passage
 from training.data.example import Example
 from training.jobs.queue import job_threads
 from training.recipe import Part, Recipe, TwoStageRecipe
-from training.teaching.prose import read_source
+from training.teaching.prose import count_texts
 
 _PIECES_PER_TOKEN = 1.3
 _START_UP_SECONDS = 20
@@ -38,7 +37,7 @@ def estimate_seconds(recipe: Recipe, examples: Sequence[Example]) -> float:
     """Without downloads, and as if no trial were pruned."""
     unlabelled = 0
     if recipe.is_taught:
-        unlabelled = sum(len(read_source(source)) for source in recipe.unlabelled.sources)
+        unlabelled = sum(map(count_texts, recipe.unlabelled.sources))
         unlabelled += recipe.unlabelled.variations * len(examples)
     threads = torch.get_num_threads()
     torch.set_num_threads(job_threads())
@@ -57,10 +56,7 @@ def _seconds(recipe: Recipe, part: Part, examples: Sequence[Example], unlabelled
     layers = part.reading.layer_numbers(depth)
     batch = [example.passage for example in examples[: part.batch_size]]
     vectors = torch.randn(sum(map(len, batch)), len(layers), width)
-    layer, pieces = _stand_in(width, batch)
-    with torch.no_grad():
-        reading = layers[-1] * _time(lambda: layer(pieces))
-    taught = 0.0
+    reading, taught = _pass_seconds(width, layers[-1], batch), 0.0
     if isinstance(part, TwoStageRecipe):
         reranker = Reranker(part.ranker, len(layers) * width)
         passages = [torch.randn(part.ranker.candidates + 6, len(layers) * width) for _ in batch]
@@ -74,6 +70,7 @@ def _seconds(recipe: Recipe, part: Part, examples: Sequence[Example], unlabelled
         if part.tuning != "frozen":
             # LoRA computes no gradients for the backbone's own weights, a third of the work.
             share = 1 if part.tuning == "full" else 2 / 3
+            layer, pieces = _stand_in(width, batch)
             step = share * layers[-1] * _time_step(layer, lambda: layer(pieces))
             frozen = min(part.frozen_epochs, part.epochs)
             fitting += frozen * reading + (part.epochs - frozen) * step
@@ -87,19 +84,24 @@ def _seconds(recipe: Recipe, part: Part, examples: Sequence[Example], unlabelled
 
 
 def _labelling_seconds(teachers: Sequence[str], examples: Sequence[Example]) -> float:
-    """For one text: a pass through each backbone that finished models read. ONNX is as if free."""
+    """For one text. Frozen teachers share passes, a tuned one makes its own, and ONNX is free."""
     entries = [Entry.read(name, find_model(name)) for name in teachers]
-    configs = (part.config for entry in entries for part in entry.members or (entry,))
-    passes = {
-        (c.backbone, c.reading) for c in configs if isinstance(c, MemberConfig | TwoStageConfig)
-    }
+    passes = set()
+    for part in (part for entry in entries for part in entry.members or (entry,)):
+        if isinstance(config := part.config, MemberConfig | TwoStageConfig):
+            tuned = isinstance(config, MemberConfig) and config.tuning != "frozen"
+            passes.add((config.backbone, config.reading, part.folder if tuned else None))
     batch, seconds = [example.passage for example in examples[:BATCH_SIZE]], 0.0
-    for checkpoint, reading in passes:
+    for checkpoint, reading, _ in passes:
         width, depth = _backbone_size(checkpoint.name, checkpoint.revision)
-        layer, pieces = _stand_in(width, batch)
-        with torch.no_grad():
-            seconds += reading.layer_numbers(depth)[-1] * _time(partial(layer, pieces))
+        seconds += _pass_seconds(width, reading.layer_numbers(depth)[-1], batch)
     return seconds / len(batch)
+
+
+@torch.no_grad()
+def _pass_seconds(width: int, layers: int, batch: Sequence[Passage]) -> float:
+    layer, pieces = _stand_in(width, batch)
+    return layers * _time(lambda: layer(pieces))
 
 
 def _stand_in(width: int, batch: Sequence[Passage]) -> tuple[nn.Module, torch.Tensor]:

@@ -99,7 +99,8 @@ class Trial:
                 )
             )
         self.folder.mkdir(parents=True, exist_ok=True)
-        save_weights(self._weights_file(fold), learner.weights(), "float32")
+        if not fold or self.run.recipe.uses_fold_models(self.backbone):
+            save_weights(self._weights_file(fold), learner.weights(), "float32")
         seconds = time.monotonic() - started
         return scores, Event.model_validate(
             {"kind": "fold", **place, "match": match, "seconds": seconds}

@@ -7,9 +7,9 @@ from pathlib import Path
 from emphasis_core.errors import EmphasisError
 from emphasis_core.files import read_text
 from emphasis_core.text.splitting import check_length, split_text
-from emphasis_core.text.tokens import typed_tokens
 from training.data.corpus import read_corpus
 from training.data.download import corpus_file
+from training.data.sources import OWN_FILE
 
 Tokens = list[str]
 
@@ -22,6 +22,7 @@ _CREDITS = {
     "wordnet": "example sentences of WordNet 3.0 (Princeton University)",
     "corpus-test": "the unlabelled test split of SemEval-2020 Task 10",
 }
+_PACKAGED = ("fortunes", "wordnet")
 _NOT_PLAIN = (".csv", ".json", ".jsonl", ".srt", ".vtt", ".xlsx")
 _TASK_LINE = re.compile(r"\s*\"?[A-Z]_[\d._]+\"?\s")
 _ATTRIBUTION = re.compile(r"\n\s+--.*", re.DOTALL)
@@ -32,13 +33,14 @@ _WORDS_IN_A_CLAUSE = 6
 
 
 def read_source(source: str) -> list[Tokens]:
-    files = find_source(source)
-    match source:
-        case "fortunes":
-            return _tokenize(filter(_is_usable, _fortunes(files)))
-        case "wordnet":
-            return _tokenize(filter(_is_usable, _wordnet_examples(files)))
-    return _read_file(files[0])
+    if source in _PACKAGED:
+        return _tokenize(_packaged_sentences(source))
+    return _read_file(*find_source(source))
+
+
+def count_texts(source: str) -> int:
+    """As many as `read_source` gives, but the packages' sentences need no tokenising."""
+    return len(_packaged_sentences(source) if source in _PACKAGED else read_source(source))
 
 
 def find_source(source: str) -> list[Path]:
@@ -59,7 +61,7 @@ def find_source(source: str) -> list[Path]:
 
 
 def credit(source: str) -> str:
-    return _CREDITS.get(source, "a file supplied by whoever trained this model")
+    return _CREDITS.get(source, OWN_FILE)
 
 
 def check_count(count: int) -> None:
@@ -89,10 +91,15 @@ def _read_file(path: Path) -> list[Tokens]:
 
 def _tokenize(texts: Iterable[str]) -> list[Tokens]:
     return [
-        [token for word in stretch.words for token in typed_tokens(text, word)]
+        [token for word in stretch.tokens for token in word]
         for text in texts
         for stretch in split_text(text)
     ]
+
+
+def _packaged_sentences(source: str) -> list[str]:
+    read = _fortunes if source == "fortunes" else _wordnet_examples
+    return list(filter(_is_usable, read(find_source(source))))
 
 
 def _is_usable(sentence: str) -> bool:
