@@ -22,7 +22,7 @@ def main() -> None:
     shelf.emphasizer("fast")("Warm up")
     ensemble = shelf.entry("distfuse")
     groups = members_by_backbone(ensemble)
-    backbones = [cast(Member, shelf.model(members[0])).backbone for members in groups.values()]
+    backbones = {cast(Member, shelf.model(member)).backbone for member in ensemble.members}
 
     @torch.inference_mode()
     def bare(text: str) -> None:

@@ -67,7 +67,6 @@ class MemberRecipe(BackboneRecipe):
     lora_everywhere: bool = False
     ranking_weight: Weight = 0.0
     label_weight: Weight = 0.0
-    restyling: Rate = 0.0
     epochs: OptionalSize = 30
     averaged_epochs: Size = 1
     frozen_epochs: OptionalSize = 1
@@ -238,8 +237,12 @@ class Recipe(Settings):
         if len({part.label.lower() for part in self.trained}) < len(self.trained):
             raise ValueError("two members have the same name, so give one of them a `name`")
         if self.export == "onnx":
-            if self.system != "member" or self.serving(self.parts[0]) != "refit":
-                raise ValueError('export = "onnx" needs system = "member" and serve = "refit"')
+            one_model = self.serving(self.parts[0]) == "refit" or self.folds_trained == 1
+            if self.system != "member" or not one_model:
+                raise ValueError(
+                    'export = "onnx" needs system = "member", '
+                    'with serve = "refit" or stop_after_fold = 1'
+                )
             if self.members[0].head.tag_size or self.members[0].head.character_size:
                 raise ValueError(
                     'export = "onnx" needs a head with tag_size and character_size of 0'

@@ -22,12 +22,16 @@ class _EventOptions(TypedDict, total=False):
     show_progress: Any
     queue: bool
     trigger_mode: Any
+    preprocess: bool
+    postprocess: bool
 
 
 PRIVATE: _EventOptions = {"api_visibility": "private"}
 QUIET: _EventOptions = {**PRIVATE, "show_progress": "hidden"}
 # A direct request saves the queue's polling, and `always_last` lets the last keystroke win.
 LIVE: _EventOptions = {**QUIET, "queue": False, "trigger_mode": "always_last"}
+# Gradio converts each input and output on a worker thread. Plain values can skip those round trips.
+KEYSTROKE: _EventOptions = {**LIVE, "preprocess": False, "postprocess": False}
 EVERY: _EventOptions = {**LIVE, "trigger_mode": "multiple"}
 
 

@@ -145,9 +145,10 @@ def test_frozen_features_are_computed_once(tiny, home):
     assert {path: path.stat().st_mtime_ns for path in home.glob("features/gpt2-*/*.npy")} == written
 
 
-def test_an_onnx_export_agrees_with_its_original_at_any_length(tiny, tmp_path):
+@pytest.mark.parametrize("served", [{"serve": "refit"}, {"stop_after_fold": 1}])
+def test_an_onnx_export_agrees_with_its_original_at_any_length(tiny, tmp_path, served):
     defaults = {"tuning": "lora", "head": {"tag_size": 0, "character_size": 0, "hidden_size": 128}}
-    settings = {"system": "member", "serve": "refit", "defaults": defaults}
+    settings = {"system": "member", "defaults": defaults, **served}
     exported = Emphasizer.load(
         train(open_run(tmp_path / "a", recipe(tiny("bert"), export="onnx", **settings)))
     )

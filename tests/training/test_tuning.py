@@ -56,12 +56,3 @@ def test_the_second_target_is_learnt_and_not_stored(tiny):
     list(learner.fit(range(20)))
     assert not torch.equal(learner.labeller.weight, before)
     assert learner.weights().keys() == plain.weights().keys()
-
-
-def test_restyled_texts_lose_their_case_or_their_stop_and_keep_their_labels(tiny):
-    material = learner_of(tiny("bert"), restyling=0.5).material
-    one_case, no_stop, both = (lessons[0].targets for lessons in material.restyled)
-    assert read_data(SAMPLE).train[0].tokens[-1] == "."
-    assert torch.equal(one_case, material.gold[0].targets)
-    assert torch.equal(no_stop, one_case[:-1])
-    assert torch.equal(both, no_stop)

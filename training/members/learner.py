@@ -88,7 +88,7 @@ class MemberLearner:
     def _fit_to_gold(self, texts: Sequence[int]) -> Iterator[float]:
         recipe = self.recipe
         epochs = self._epochs(
-            lambda batch: self._gold_loss([self._in_some_style(text) for text in batch]),
+            lambda batch: self._gold_loss([self.material.gold[text] for text in batch]),
             {text: len(self.material.gold[text].pieces.ids) for text in texts},
             Plan(recipe.epochs, recipe.batch_size, recipe.warm_up, clip=recipe.clip),
             frozen_epochs=recipe.frozen_epochs,
@@ -128,12 +128,6 @@ class MemberLearner:
             {"params": attention, "lr": recipe.attention_lr or recipe.head_lr, "weight_decay": 0.0},
             *({"params": parameters, "lr": rate} for rate, parameters in tuned.items()),
         ]
-
-    def _in_some_style(self, text: int) -> Lesson:
-        restyled = self.material.restyled
-        if restyled and torch.rand(()) < self.recipe.restyling:
-            return restyled[int(torch.randint(len(restyled), ()))][text]
-        return self.material.gold[text]
 
     def _gold_loss(self, lessons: Sequence[Lesson]) -> Tensor:
         recipe = self.recipe

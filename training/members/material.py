@@ -41,12 +41,11 @@ class Material:
         self.recipe = recipe
         self.backbone = Backbone(recipe.backbone, recipe.revision)
         self._tagger = open_tagger(tagger, ASSETS) if recipe.head.tag_size else None
-        self.gold = self._labelled(examples)
-        self.restyled = [
-            self._labelled([restyle(example) for example in examples])
-            for restyle in (_RESTYLINGS if recipe.restyling else ())
+        lessons = self.lessons([example.passage for example in examples])
+        self.gold = [
+            replace(lesson, targets=_targets(example))
+            for lesson, example in zip(lessons, examples, strict=True)
         ]
-        """All the texts again, in each other way that people type them."""
 
     def lessons(self, passages: Sequence[Passage]) -> list[Lesson]:
         cues = read_cues(passages, self._tagger)
@@ -55,13 +54,6 @@ class Material:
             features = frozen_features(self.backbone, self.recipe.reading, passages)
         return list(map(Lesson, map(self.backbone.split, passages), cues, features))
 
-    def _labelled(self, examples: Sequence[Example]) -> list[Lesson]:
-        lessons = self.lessons([example.passage for example in examples])
-        return [
-            replace(lesson, targets=_targets(example))
-            for lesson, example in zip(lessons, examples, strict=True)
-        ]
-
 
 def _targets(example: Example) -> Tensor:
     rows = [
@@ -69,17 +61,3 @@ def _targets(example: Example) -> Tensor:
         for share, marks in zip(example.shares.tolist(), example.labels, strict=True)
     ]
     return torch.tensor(rows)
-
-
-def _in_one_case(example: Example) -> Example:
-    """Capitals, Title Case and lower case all reach a model as this does."""
-    return replace(example, tokens=tuple(token.lower() for token in example.passage.tokens))
-
-
-def _without_stop(example: Example) -> Example:
-    if len(example.tokens) == 1 or example.tokens[-1] != ".":
-        return example
-    return Example(example.ids[:-1], example.tokens[:-1], example.labels[:-1])
-
-
-_RESTYLINGS = (_in_one_case, _without_stop, lambda example: _without_stop(_in_one_case(example)))

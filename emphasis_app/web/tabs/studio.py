@@ -9,6 +9,7 @@ from emphasis_app.web.downloads import ask_to_download, download
 from emphasis_app.web.draft import Draft
 from emphasis_app.web.handlers import (
     EVERY,
+    KEYSTROKE,
     LIVE,
     QUIET,
     errors_as_toasts,
@@ -104,7 +105,7 @@ def build(shelf: Shelf, page: gr.Blocks, tab: gr.Tab) -> gr.Textbox:
 
     # One event draws every heatmap, so answers cannot overtake each other.
     triggers = [page.load, text.change, amount.change, model.change, changes.change]
-    gr.on(triggers, show_heatmap, [text, model, amount, draft], heat, **LIVE)
+    gr.on(triggers, show_heatmap, [text, model, amount, draft], heat, **KEYSTROKE)
     model.change(ask, model, [asking, agree], **LIVE)
     for change in (
         heat.click(pin, draft, **EVERY),

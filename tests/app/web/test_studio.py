@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from emphasis_core import export, make_poster
 from tests.support.making import CASES
 from tests.support.pages import expected_scores, heatmap_scores, press, wait_for_heatmap, write
+from tests.support.servers import call
 
 
 def word(page, text):
@@ -141,3 +142,13 @@ def test_the_endpoint_gives_what_the_command_gives_for_listed_models_only(app, c
     ):
         with pytest.raises(AppError, match=message):
             client.predict(text, model=model, api_name="/suggest")
+
+
+def test_the_heatmap_checks_its_own_inputs(app, app_home):
+    for text, model, count, message in (
+        ("Go", str(app_home / "runs" / "ranker"), 0, "not listed"),
+        (7, "fast", 0, "Expected a text"),
+        ("Go", "fast", -1, "0 or more"),
+    ):
+        (shown,) = call(app, "show_heatmap", text, model, count, None)["output"]["data"]
+        assert message in shown
