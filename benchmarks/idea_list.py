@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Fused:
-    """The shipped members, and perhaps others, under a cross-validated fusion."""
+    """The shipped members, give or take some, under a cross-validated fusion."""
 
     added: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
     sharpen: bool = True
 
 
@@ -25,7 +26,7 @@ class Idea:
 
 
 _BASE, _FUSION = "Frozen roberta-base", "The fusion"
-_LARGE_LORA = "roberta-large-cpu"
+_LARGE_LORA = "shipped/roberta-large-lora-1"
 
 IDEAS = [
     Idea("Another seed, as a yardstick", _BASE, "frozen", "other-seed"),
@@ -42,7 +43,17 @@ IDEAS = [
         "LoRA, 4 epochs", "bert-base-cased", "shipped/bert-base-cased-1", "bert-base-cased-lora", 1
     ),
     Idea("LoRA, 4 epochs", "flan-t5-base", "shipped/flan-t5-base-1", "flan-t5-base-lora", 2),
-    Idea("LoRA, 3 epochs", "roberta-large", "roberta-large", _LARGE_LORA, 1),
-    Idea("That LoRA roberta-large as a member", _FUSION, Fused(), Fused((_LARGE_LORA,)), 1),
-    Idea("Distilling", "MiniLM", "minilm/all-MiniLM-L6-v2-1", "fast/all-MiniLM-L6-v2-1", 1),
+    Idea("LoRA, 3 epochs", "roberta-large", "roberta-large", _LARGE_LORA),
+    Idea("That LoRA roberta-large as a member", _FUSION, Fused(without=(_LARGE_LORA,)), Fused()),
+    Idea(
+        "That member and the sharpness together",
+        _FUSION,
+        Fused(without=(_LARGE_LORA,), sharpen=False),
+        Fused(),
+    ),
+    Idea("LoRA flan-t5-base as a member", _FUSION, Fused(), Fused(("flan-t5-base-lora",)), 2),
+    Idea("Tuned MiniLM as a member", _FUSION, Fused(), Fused(("minilm/all-MiniLM-L6-v2-1",))),
+    Idea("8 epochs with layer-wise rates, against 4", "MiniLM", "minilm", "minilm-long", 1),
+    Idea("Self-training", "MiniLM", "minilm", "minilm-self-taught", 1),
+    Idea("Distilling from frozen roberta-base", "MiniLM", "minilm", "minilm-taught", 1),
 ]

@@ -50,6 +50,7 @@ class Bench:
 
     def _fused(self, system: Fused, folds: int) -> list[Scores]:
         names = [*(f"shipped/{name}" for name in self._kept("shipped")), *system.added]
+        names = [name for name in names if name not in system.without]
         by_member = [self._member(name, folds) for name in names]
         keys = [name.replace("/", "-") for name in names]
         by_text = [dict(zip(keys, text, strict=True)) for text in zip(*by_member, strict=True)]
