@@ -55,5 +55,4 @@ IDEAS = [
     Idea("Tuned MiniLM as a member", _FUSION, Fused(), Fused(("minilm/all-MiniLM-L6-v2-1",))),
     Idea("8 epochs with layer-wise rates, against 4", "MiniLM", "minilm", "minilm-long", 1),
     Idea("Self-training", "MiniLM", "minilm", "minilm-self-taught", 1),
-    Idea("Distilling from frozen roberta-base", "MiniLM", "minilm", "minilm-taught", 1),
 ]
