@@ -2,6 +2,7 @@ import os
 
 # Set before torch or the Hub client is imported: no test reaches the network or a user's own files.
 os.environ |= {"OMP_NUM_THREADS": "1", "HF_HUB_OFFLINE": "1", "GRADIO_ANALYTICS_ENABLED": "False"}
+os.environ["EMPHASIS_FLOAT32"] = "1"  # The same digits on every processor.
 for variable in ("EMPHASIS_PASSWORD", "EMPHASIS_STORAGE", "SPACE_ID", "HF_TOKEN", "NO_COLOR"):
     os.environ.pop(variable, None)
 

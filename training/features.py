@@ -15,6 +15,7 @@ from emphasis_core.models.backbone import Backbone, apply_norm
 from emphasis_core.models.batching import in_batches
 from emphasis_core.models.settings import Reading
 from emphasis_core.text.passage import Passage
+from training.precision import in_cpu_bfloat16
 
 
 def frozen_features(
@@ -48,7 +49,8 @@ def encode(backbone: Backbone, reading: Reading, passages: Sequence[Passage]) ->
         parts: Sequence[Tensor] = vectors.split([len(passages[index]) for index in batch])
         return parts
 
-    return in_batches([split.ids for split in pieces], read)
+    with in_cpu_bfloat16(backbone.device):
+        return in_batches([split.ids for split in pieces], read)
 
 
 def _key(backbone: Backbone, passages: Sequence[Passage]) -> str:

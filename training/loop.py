@@ -10,6 +10,7 @@ from torch import Tensor
 
 from emphasis_core.models.protocol import Scores
 from emphasis_core.models.weights import Weights
+from training.precision import in_mixed_precision, mixed_precision
 
 
 class DivergedError(ArithmeticError):
@@ -78,20 +79,6 @@ def train_epochs(
             scaler.step(optimizer)
             scaler.update()
         yield total / max(len(batches), 1)
-
-
-def in_mixed_precision(device: torch.device) -> torch.autocast:
-    dtype = mixed_precision(device)
-    return torch.autocast(device.type, dtype, enabled=dtype is not None)
-
-
-def mixed_precision(device: torch.device) -> torch.dtype | None:
-    """bfloat16 where the device has it, because T5 overflows float16."""
-    if device.type == "cuda":
-        return torch.bfloat16 if torch.cuda.is_bf16_supported(False) else torch.float16
-    if device.type == "mps" and torch.backends.mps.is_macos_or_newer(14, 0):
-        return torch.bfloat16
-    return None
 
 
 def shuffled_batches(lengths: dict[int, int], plan: Plan) -> list[list[int]]:

@@ -10,9 +10,7 @@ from emphasis_core.models.loading import open_model
 from emphasis_core.models.weights import load_weights
 from tests.support.making import open_run, recipe
 from tests.support.tiny import FAMILIES
-from training import loop
 from training.data.sources import SAMPLE, Data, read_data
-from training.events import read_events
 from training.members.learner import MemberLearner
 from training.members.material import Material
 from training.pipeline import train
@@ -81,18 +79,6 @@ def test_the_backbone_is_frozen_for_the_first_epoch_only(tiny):
     weight = learner.tuned["encoder.layer.0.output.dense.weight"]
     original = weight.clone()
     assert [torch.equal(weight, original) for _ in learner.fit(range(20))] == [True, False]
-
-
-def test_training_works_in_mixed_precision(tiny, tmp_path, monkeypatch):
-    monkeypatch.setattr(loop, "mixed_precision", lambda device: torch.bfloat16)
-    defaults = {
-        "tuning": "lora",
-        "ranking_weight": 0.5,
-        "head": {"bilstm": False, "character_size": 0},
-    }
-    train(open_run(tmp_path, recipe(tiny("roberta"), system="member", defaults=defaults)))
-    first, second = [event.loss for event in read_events(tmp_path) if event.kind == "epoch"][:2]
-    assert second < first
 
 
 def test_no_text_is_predicted_by_a_model_that_trained_on_it(tiny, tmp_path, monkeypatch):

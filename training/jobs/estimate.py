@@ -26,6 +26,7 @@ from emphasis_core.models.ranker import Reranker
 from emphasis_core.text.passage import Passage
 from training.data.example import Example
 from training.jobs.queue import job_threads
+from training.precision import in_cpu_bfloat16
 from training.recipe import Part, Recipe, TwoStageRecipe
 from training.teaching.prose import count_texts
 
@@ -71,7 +72,7 @@ def _seconds(recipe: Recipe, part: Part, examples: Sequence[Example], unlabelled
             # LoRA computes no gradients for the backbone's own weights, a third of the work.
             share = 1 if part.tuning == "full" else 2 / 3
             layer, pieces = _stand_in(width, batch)
-            step = share * layers[-1] * _time_step(layer, lambda: layer(pieces))
+            step = share * layers[-1] * _time_step(layer, lambda: _through(layer, pieces))
             frozen = min(part.frozen_epochs, part.epochs)
             fitting += frozen * reading + (part.epochs - frozen) * step
             taught = part.teaching.epochs * (head_step + step) if part.teaching else 0
@@ -101,7 +102,7 @@ def _labelling_seconds(teachers: Sequence[str], examples: Sequence[Example]) -> 
 @torch.no_grad()
 def _pass_seconds(width: int, layers: int, batch: Sequence[Passage]) -> float:
     layer, pieces = _stand_in(width, batch)
-    return layers * _time(lambda: layer(pieces))
+    return layers * _time(lambda: _through(layer, pieces))
 
 
 def _stand_in(width: int, batch: Sequence[Passage]) -> tuple[nn.Module, torch.Tensor]:
@@ -109,6 +110,12 @@ def _stand_in(width: int, batch: Sequence[Passage]) -> tuple[nn.Module, torch.Te
     pieces = round(_PIECES_PER_TOKEN * sum(map(len, batch)) / len(batch)) + 2
     layer = nn.TransformerEncoderLayer(width, 1, 4 * width, batch_first=True)
     return layer, torch.randn(len(batch), pieces, width)
+
+
+def _through(layer: nn.Module, pieces: torch.Tensor) -> torch.Tensor:
+    with in_cpu_bfloat16(pieces.device):
+        states: torch.Tensor = layer(pieces)
+    return states
 
 
 def _time_step(module: nn.Module, forward: Callable[[], torch.Tensor]) -> float:

@@ -18,6 +18,7 @@ from training.loop import Plan, train_epochs
 from training.losses import label_loss, ranking_loss, sigmoid_loss, softmax_loss
 from training.members.material import Lesson, Material
 from training.members.tuning import averaging, by_learning_rate, make_tunable
+from training.precision import in_cpu_bfloat16, narrow_frozen_maps
 from training.recipe import MemberRecipe, TeachingRecipe
 
 _Loss = Callable[[list[int]], Tensor]
@@ -40,6 +41,8 @@ class MemberLearner:
                 self.backbone.checkpoint.name, self.backbone.checkpoint.revision
             )
             self.tuned = make_tunable(self.backbone, recipe)
+            if recipe.tuning == "lora":
+                narrow_frozen_maps(self.backbone.model, self.backbone.device)
         layers = len(recipe.reading.layer_numbers(self.backbone.depth))
         device = self.backbone.device
         self.head = Head(recipe.head, layers, self.backbone.width).to(device)
@@ -159,5 +162,7 @@ class MemberLearner:
         device = self.backbone.device
         cues = Cues.join([lesson.cues for lesson in lessons], device)
         if self.tuned:
-            return self.backbone.read([each.pieces for each in lessons], self.recipe.reading), cues
+            pieces = [lesson.pieces for lesson in lessons]
+            with in_cpu_bfloat16(device):
+                return self.backbone.read(pieces, self.recipe.reading), cues
         return torch.cat([cast(Tensor, lesson.features) for lesson in lessons]).to(device), cues

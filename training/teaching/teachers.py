@@ -22,7 +22,8 @@ from emphasis_core.models.loading import open_model
 from emphasis_core.models.member import Member
 from emphasis_core.models.protocol import Model, Scores
 from emphasis_core.text.passage import Passage
-from training.loop import LearnerMaker, in_mixed_precision
+from training.loop import LearnerMaker
+from training.precision import in_cpu_bfloat16, in_mixed_precision
 from training.recipe import MemberRecipe
 from training.results.member_folder import write_member
 from training.run import Run
@@ -99,7 +100,8 @@ def _trained_on(fold: int | None, run: Run, teacher: MemberRecipe, prepare: Prep
 def _label(models: Mapping[Path, Model], passages: Sequence[Passage]) -> None:
     """Members go together, so that frozen ones share each pass through their backbone."""
     members = {str(file): model for file, model in models.items() if isinstance(model, Member)}
-    with in_mixed_precision(best_device()):
+    device = best_device()
+    with in_mixed_precision(device), in_cpu_bfloat16(device):
         together = predict_each(members, passages) if members else []
         for file, model in models.items():
             scores = [text[str(file)] for text in together if str(file) in text]
