@@ -23,7 +23,7 @@ bench: .venv/with-bench
 
 ideas: setup
 	$(BIN)/emphasis data
-	$(BIN)/python -m benchmarks.ideas --out $(RUNS)
+	$(BIN)/python -m benchmarks.ideas --out $(RUNS) $(ARGS)
 
 reproduce: setup
 	$(BIN)/emphasis data

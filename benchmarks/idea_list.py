@@ -27,6 +27,14 @@ class Idea:
 
 _BASE, _FUSION = "Frozen roberta-base", "The fusion"
 _LARGE_LORA = "shipped/roberta-large-lora-1"
+_OTHER_ENCODERS = (
+    "roberta-large",
+    "bert-large-cased",
+    "ModernBERT-base",
+    "ModernBERT-large",
+    "flan-t5-large",
+    "xlm-roberta-large",
+)
 
 IDEAS = [
     Idea("Another seed, as a yardstick", _BASE, "frozen", "other-seed"),
@@ -37,7 +45,7 @@ IDEAS = [
     Idea("The re-ranker as a member", _FUSION, Fused(), Fused(("two-stage/two-stage-1",))),
     *(
         Idea(f"Frozen {name} as a member", _FUSION, Fused(), Fused((name,)))
-        for name in ("roberta-large", "bert-large-cased", "ModernBERT-base")
+        for name in _OTHER_ENCODERS
     ),
     Idea(
         "LoRA, 4 epochs", "bert-base-cased", "shipped/bert-base-cased-1", "bert-base-cased-lora", 1
@@ -52,7 +60,10 @@ IDEAS = [
         Fused(),
     ),
     Idea("LoRA flan-t5-base as a member", _FUSION, Fused(), Fused(("flan-t5-base-lora",)), 2),
+    Idea("LoRA ModernBERT-large as a member", _FUSION, Fused(), Fused(("ModernBERT-large-lora",))),
     Idea("Tuned MiniLM as a member", _FUSION, Fused(), Fused(("minilm/all-MiniLM-L6-v2-1",))),
     Idea("8 epochs with layer-wise rates, against 4", "MiniLM", "minilm", "minilm-long", 1),
     Idea("Self-training", "MiniLM", "minilm", "minilm-self-taught", 1),
+    Idea("8 layers of MiniLM-L12, against MiniLM-L6", "A frozen student", "l6", "l12"),
+    Idea("8 layers of e5-small-v2, against MiniLM-L6", "A frozen student", "l6", "e5"),
 ]

@@ -1,5 +1,6 @@
 """What each idea is worth out of fold, by a paired bootstrap. It resumes, as any run does."""
 
+import re
 import sys
 from argparse import ArgumentParser
 from functools import cache, partial
@@ -81,8 +82,10 @@ def main() -> None:
     parser.add_argument(
         "--out", type=Path, required=True, metavar="DIR", help="holds a run for each preset used"
     )
-    matches, rows = cache(Bench(parser.parse_args().out).matches), []
-    for idea in IDEAS:
+    parser.add_argument("--only", default="", metavar="PATTERN", help="of the ideas' names")
+    arguments = parser.parse_args()
+    matches, rows = cache(Bench(arguments.out).matches), []
+    for idea in (idea for idea in IDEAS if re.search(arguments.only, idea.name)):
         before, after = (matches(system, idea.folds) for system in (idea.before, idea.after))
         gain = after.gain_over(before)
         figures = (f"{before.mean:.1f}", f"{after.mean:.1f}")
