@@ -60,7 +60,6 @@ IDEAS = [
         Fused(),
     ),
     Idea("LoRA flan-t5-base as a member", _FUSION, Fused(), Fused(("flan-t5-base-lora",)), 2),
-    Idea("LoRA ModernBERT-large as a member", _FUSION, Fused(), Fused(("ModernBERT-large-lora",))),
     Idea("Tuned MiniLM as a member", _FUSION, Fused(), Fused(("minilm/all-MiniLM-L6-v2-1",))),
     Idea("8 epochs with layer-wise rates, against 4", "MiniLM", "minilm", "minilm-long", 1),
     Idea("Self-training", "MiniLM", "minilm", "minilm-self-taught", 1),
