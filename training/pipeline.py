@@ -15,6 +15,7 @@ from training.run import Run
 from training.search.storage import HEARTBEAT_SECONDS, open_storage
 from training.search.study import Search
 from training.teaching.prose import find_source
+from training.teaching.teachers import label_ahead
 from training.teaching.unlabelled import unlabelled_texts
 
 
@@ -24,11 +25,13 @@ def train(run: Run, storage_url: str | None = None) -> Path:
         return run.model_folder
     _check_names(run.recipe)
     run.begin()
-    if run.recipe.is_taught:
-        unlabelled_texts(run)  # A fault in a file of texts should show before any training.
+    # A fault in a file of texts, or in the storage, should show before any long work.
+    unlabelled = unlabelled_texts(run) if run.recipe.is_taught else None
     storage = open_storage(run, storage_url)
     for warning in run.data.warnings:
         run.announce(warning)
+    if unlabelled:
+        label_ahead(run, unlabelled.passages)
     searches = [Search(run, part, storage) for part in run.recipe.parts]
     while True:
         for search in searches:

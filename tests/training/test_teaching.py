@@ -12,6 +12,7 @@ from training.jobs import estimate
 from training.members.learner import MemberLearner
 from training.pipeline import train
 from training.results.report import read_report
+from training.search.study import Search
 from training.search.trial import Trial
 from training.teaching import teachers
 from training.teaching.unlabelled import unlabelled_texts
@@ -93,6 +94,22 @@ def test_labelling_resumes_at_the_chunk_where_it_stopped(
     train(run)
     assert sum(labelled) == len(unlabelled_texts(run).texts)
     assert [e.epoch for e in read_events(run.folder) if e.kind == "epoch"] == [1, 2, 3] * 2
+
+
+def test_a_worker_needs_no_trial_to_share_the_labelling(
+    tiny, texts, tmp_path, fused_run, monkeypatch
+):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(teachers, "CHUNK", 100)
+    monkeypatch.setattr(Search, "work", interrupt)
+    teacher = str(fused_run.model_folder / "members" / "gpt2-1")
+    run = open_run(tmp_path / "run", student_recipe(tiny, texts, teacher))
+    with pytest.raises(KeyboardInterrupt):
+        train(run)
+    labels = [np.load(file) for file in run.folder.glob("labels/*/*.npy")]
+    assert sum(map(len, labels)) == sum(map(len, unlabelled_texts(run).passages))
 
 
 def test_a_damaged_chunk_of_labels_is_named(tiny, texts, tmp_path, fused_run):

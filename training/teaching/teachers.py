@@ -32,6 +32,7 @@ from training.search.trial import Trial
 Prepare = Callable[[Run, MemberRecipe], LearnerMaker]
 
 CHUNK = 4096
+_LABELS = "labels"
 
 
 @dataclass(frozen=True)
@@ -45,16 +46,37 @@ class _Teacher:
         return self.folder / f"{start}.npy"
 
 
+def label_ahead(run: Run, passages: Sequence[Passage]) -> None:
+    """Label with the finished models, which need no trial, so that every worker takes a share."""
+    outside = set(run.recipe.outside_teachers)
+    for part in run.recipe.trained:
+        if isinstance(part, MemberRecipe) and part.teaching:
+            teachers = [_finished(run, name) for name in part.teaching.teachers if name in outside]
+            _label_missing(run, teachers, passages)
+
+
 def teachers_scores(
     run: Run, names: Sequence[str], passages: Sequence[Passage], fold: int | None, prepare: Prepare
 ) -> list[Scores]:
     """The teachers' mean for each passage. `prepare` makes the learners of a teacher."""
     teachers = [_find_teacher(run, name, fold, prepare) for name in names]
-    chunks = {start: passages[start : start + CHUNK] for start in range(0, len(passages), CHUNK)}
+    _label_missing(run, teachers, passages)
+    means = [
+        np.mean([_read(teacher.file(start), chunk) for teacher in teachers], axis=0)
+        for start, chunk in _chunks(passages)
+    ]
+    return np.split(np.concatenate(means), np.cumsum([len(p) for p in passages])[:-1])
+
+
+def _chunks(passages: Sequence[Passage]) -> list[tuple[int, Sequence[Passage]]]:
+    return [(start, passages[start : start + CHUNK]) for start in range(0, len(passages), CHUNK)]
+
+
+def _label_missing(run: Run, teachers: Sequence[_Teacher], passages: Sequence[Passage]) -> None:
     # The student must draw the same random numbers whether or not its teachers were ready.
     with torch.random.fork_rng():
         for wait in (False, True):  # First the chunks that no other worker has in hand.
-            for start, chunk in chunks.items():
+            for start, chunk in _chunks(passages):
                 lock = run.lock(
                     f"labels-{_short_hash([t.file(start).parts[-2:] for t in teachers])}"
                 )
@@ -62,20 +84,19 @@ def teachers_scores(
                     if missing := [t for t in teachers if not t.file(start).exists()]:
                         _label({t.file(start): t.model() for t in missing}, chunk)
                         run.announce(f"labelled {start + len(chunk):,} of {len(passages):,} texts")
-    means = [
-        np.mean([_read(teacher.file(start), chunk) for teacher in teachers], axis=0)
-        for start, chunk in chunks.items()
-    ]
-    return np.split(np.concatenate(means), np.cumsum([len(p) for p in passages])[:-1])
 
 
 def _find_teacher(run: Run, name: str, fold: int | None, prepare: Prepare) -> _Teacher:
-    labels = run.folder / "labels"
     if own := run.recipe.own_teacher(name):
         key = f"{name}-{f'fold-{fold}' if fold else 'refit'}"
-        return _Teacher(labels / key, cache(lambda: _trained_on(fold, run, own, prepare)))
+        model = cache(lambda: _trained_on(fold, run, own, prepare))
+        return _Teacher(run.folder / _LABELS / key, model)
+    return _finished(run, name)
+
+
+def _finished(run: Run, name: str) -> _Teacher:
     folder = find_model(name)  # Keyed by its weights, so that a changed model labels afresh.
-    return _Teacher(labels / _digest(folder), cache(lambda: open_model(folder)))
+    return _Teacher(run.folder / _LABELS / _digest(folder), cache(lambda: open_model(folder)))
 
 
 def _digest(folder: Path) -> str:
