@@ -1,4 +1,4 @@
-"""Choose the device that torch models run on."""
+"""The device that torch models run on, and their precision there."""
 
 import os
 
@@ -12,3 +12,11 @@ def best_device() -> torch.device:
     if torch.cuda.is_available():
         return torch.device("cuda")
     return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+
+
+def in_full_precision(device: torch.device) -> torch.autocast:
+    """For what follows a backbone, even when the caller has chosen mixed precision.
+
+    NumPy has no bfloat16, and on some processors neither has the LSTM.
+    """
+    return torch.autocast(device.type, enabled=False)

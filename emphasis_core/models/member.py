@@ -12,6 +12,7 @@ from emphasis_core.models.adapters import Changes
 from emphasis_core.models.backbone import shared_backbone
 from emphasis_core.models.batching import in_batches
 from emphasis_core.models.cues import Cues, read_cues
+from emphasis_core.models.devices import in_full_precision
 from emphasis_core.models.folder import WEIGHTS_FILE, MemberConfig
 from emphasis_core.models.head import Head
 from emphasis_core.models.protocol import Scores
@@ -72,7 +73,11 @@ class Member:
                 return backbone.read(pieces, reading, changes)
             return batch.once((backbone, reading), lambda: backbone.read(pieces, reading))
 
-        shares = torch.stack([head.shares(read(own), cues) for head, own in self.folds])
+        def score(head: Head, vectors: Tensor) -> Tensor:
+            with in_full_precision(backbone.device):
+                return head.shares(vectors, cues)
+
+        shares = torch.stack([score(head, read(own)) for head, own in self.folds])
         return split_shares(shares.mean(dim=0), cues)
 
 

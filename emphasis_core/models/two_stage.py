@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from emphasis_core.models import ranker
 from emphasis_core.models.backbone import shared_backbone
 from emphasis_core.models.batching import in_batches
+from emphasis_core.models.devices import in_full_precision
 from emphasis_core.models.folder import WEIGHTS_FILE, TwoStageConfig
 from emphasis_core.models.protocol import Scores
 from emphasis_core.models.settings import RankerSettings
@@ -76,6 +77,7 @@ class TwoStage:
         def rank_batch(indices: list[int]) -> list[Ranking]:
             pieces = [self.backbone.split(passages[index]) for index in indices]
             vectors = self.backbone.read(pieces, self.config.reading).flatten(1)
-            return rank(self.folds, vectors.split([len(passages[index]) for index in indices]))
+            with in_full_precision(self.backbone.device):
+                return rank(self.folds, vectors.split([len(passages[index]) for index in indices]))
 
         return in_batches(passages, rank_batch)

@@ -88,3 +88,13 @@ def test_teachers_label_in_bfloat16(tiny, tmp_path, bfloat16_processor):
     (labels,) = map(np.load, (tmp_path / "run" / "labels").glob("*/*.npy"))
     assert labels.reshape(2, 4).sum(axis=1) == pytest.approx([1, 1], abs=1e-5)
     assert report.unlabelled[0].texts == 2
+
+
+@pytest.mark.parametrize("finished", ["fused_run", "two_stage_run"])
+def test_only_a_teachers_backbone_is_narrowed(finished, request, monkeypatch):
+    model = open_model(request.getfixturevalue(finished).model_folder)
+    passages = [example.passage for example in read_data(SAMPLE).train[:4]]
+    exact = np.concatenate(model.predict(passages))
+    monkeypatch.setattr(Backbone, "read", torch.autocast("cpu", enabled=False)(Backbone.read))
+    with torch.autocast("cpu", torch.bfloat16):
+        assert np.concatenate(model.predict(passages)) == pytest.approx(exact, abs=1e-6)
