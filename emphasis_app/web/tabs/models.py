@@ -1,20 +1,33 @@
 """The Models tab: what a model's own report says about it."""
 
+import logging
+from collections.abc import Callable
 from typing import Any
 
 import gradio as gr
 
-from emphasis_app.web.handlers import LIVE, errors_as_toasts, markup, model_picker
+from emphasis_app.web.handlers import LIVE, markup, model_picker
 from emphasis_app.web.shelf import Shelf
-from emphasis_app.web.views import reports
-from emphasis_app.web.views.markup import heading, hint
-from emphasis_app.web.views.mistakes import mistakes
+from emphasis_app.web.views import charts
+from emphasis_app.web.views.figures import Figure
+from emphasis_app.web.views.markup import heading, hint, notice
+from emphasis_app.web.views.mistakes import PAGE_SIZE, mistakes
+from emphasis_app.web.views.scores import score_table
+from emphasis_core.errors import EmphasisError, brief
 from training.data.corpus import read_corpus
 from training.data.download import corpus_file, has_corpus
 from training.data.example import fingerprint
 from training.results.report import Report, read_report
 
-_FIGURES = (reports.fusion_figure, reports.layer_figure, reports.landscape_figure)
+_FUSION = (
+    "A bar is one input of the fusion. A backbone's bar has a segment for each of its sets, "
+    "the best few settings that the search found for it."
+)
+_LAYERS = "How much each head attends to each of the layers that it reads."
+_SEARCH = (
+    "Each point is a trial: one choice of settings, trained and scored. "
+    "A cross was stopped early, because it was behind the others."
+)
 
 
 def build(shelf: Shelf, page: gr.Blocks, tab: gr.Tab) -> None:
@@ -27,63 +40,95 @@ def build(shelf: Shelf, page: gr.Blocks, tab: gr.Tab) -> None:
         )
     scores = markup(elem_id="scores")
     with gr.Row():
-        panels = [
-            _panel(
-                "Fusion weights",
-                "Each bar is the mean over a backbone's top sets; the whisker is their range.",
-            ),
-            _panel("Layer weights", "How much each head attends to each of its backbone's layers."),
-        ]
-    panels.append(
-        _panel(
-            "Learning rates",
-            "Each point is a trial. Darker scored higher out of fold; a cross was pruned.",
-        )
-    )
+        with gr.Column(min_width=320, elem_id="fusion-chart"):
+            markup(heading("Fusion weights", _FUSION))
+            fusion = _chart()
+        with gr.Column(min_width=320, elem_id="layer-chart"):
+            markup(heading("Layer weights", _LAYERS))
+            layers = _chart()
+    with gr.Column(elem_id="search-chart"):
+        markup(heading("The search", _SEARCH))
+        searched = gr.Radio(label="Search of", container=False, elem_classes="pills")
+        search = _chart()
     markup(heading("Dev texts, worst first"))
     browser = markup(elem_id="mistakes")
-    number = gr.Slider(1, 49, 1, step=1, label="Page")
+    number = gr.Slider(1, 2, 1, step=1, label="Page", visible=False)
 
-    def report_of(name: str) -> Report | None:
-        with errors_as_toasts():
-            return read_report(shelf.entry(name).folder)
+    def report_of(name: str) -> Report:
+        if report := read_report(shelf.entry(name).folder):
+            return report
+        raise EmphasisError(f"{name} has no report.json, so there is nothing to show.")
 
     def show_scores(name: str, chosen: str) -> str:
-        report = report_of(name)
-        if report is None:
-            return hint("This model's folder has no report.")
-        about = f"Trained on {report.texts:,} texts: {report.data}."
-        return heading("Scores", about) + reports.score_table(report, chosen)
+        try:
+            return score_table(report_of(name), chosen)
+        except EmphasisError as error:
+            return notice(str(error), problem=True)
 
-    def show_figures(name: str) -> list[Any]:
-        report = report_of(name)
-        figures = [draw(report) if report else None for draw in _FIGURES]
+    def show_weights(name: str) -> list[Any]:
         return [
-            part for figure in figures for part in (gr.update(visible=figure is not None), figure)
+            *_drawn(lambda: charts.fusion_chart(report_of(name))),
+            *_drawn(lambda: charts.layer_chart(report_of(name))),
         ]
 
-    def browse(name: str, page_number: float) -> str:
-        report = report_of(name)
-        if not report or not report.dev_predictions:
-            return hint("This model was not scored on dev.")
-        if not has_corpus():
-            return hint(
-                "Download the corpus in the Train tab, or with `emphasis data`, to browse its "
-                "dev texts."
-            )
-        with errors_as_toasts():
-            dev = read_corpus(corpus_file("dev.txt"))
-        if fingerprint(dev) != report.dev_fingerprint:
-            return hint("This model was scored on other dev texts than the corpus's.")
-        return mistakes(dev, report.dev_predictions, int(page_number))
+    def show_search(name: str, backbone: str | None) -> list[Any]:
+        try:
+            names = charts.searched_backbones(report_of(name))
+        except EmphasisError:
+            names = []
+        backbone = backbone if backbone in names else next(iter(names), None)
+        return [
+            gr.update(choices=names, value=backbone, interactive=True),
+            *_drawn(lambda: charts.search_chart(report_of(name), backbone)),
+        ]
+
+    def browse(name: str, page_number: float) -> tuple[str, dict[str, Any]]:
+        try:
+            report = report_of(name)
+            shown = _dev_texts(report, int(page_number or 1))
+        except EmphasisError as error:
+            return hint(str(error)), gr.update(visible=False)
+        pages = -(-len(report.dev_predictions) // PAGE_SIZE)
+        return shown, gr.update(visible=True, maximum=pages)
 
     opened = [tab.select, model.change]
     gr.on([*opened, split.change], show_scores, [model, split], scores, **LIVE)
-    gr.on(opened, show_figures, model, [part for panel in panels for part in panel], **LIVE)
-    gr.on([*opened, number.change], browse, [model, number], browser, **LIVE)
+    gr.on(opened, show_weights, model, [*fusion, *layers], **LIVE)
+    gr.on(
+        [*opened, searched.input],
+        show_search,
+        [model, searched],
+        [searched, *search],
+        preprocess=False,
+        **LIVE,
+    )
+    gr.on([*opened, number.change], browse, [model, number], [browser, number], **LIVE)
 
 
-def _panel(title: str, explanation: str) -> tuple[gr.Column, gr.Plot]:
-    with gr.Column(min_width=320) as column:
-        markup(heading(title, explanation))
-        return column, gr.Plot(show_label=False, container=False)
+def _chart() -> tuple[gr.HTML, gr.Plot]:
+    return markup(), gr.Plot(show_label=False, container=False, visible=False)
+
+
+def _drawn(draw: Callable[[], Figure]) -> tuple[str, dict[str, Any]]:
+    """A chart, or in its place the reason why there is none."""
+    try:
+        return "", gr.update(value=draw(), visible=True)
+    except (charts.NoChartError, EmphasisError) as error:
+        reason = hint(str(error))
+    except Exception as error:  # A report can come from anywhere, and the other charts may be fine.
+        logging.getLogger(__name__).exception("A chart could not be drawn")
+        reason = notice(f"This chart could not be drawn: {brief(error)}.", problem=True)
+    return reason, gr.update(value=None, visible=False)
+
+
+def _dev_texts(report: Report, page_number: int) -> str:
+    if not report.dev_predictions:
+        raise EmphasisError("This model was not scored on a dev set.")
+    if not has_corpus():
+        raise EmphasisError(
+            "Download the corpus in the Train tab, or with `emphasis data`, to browse its dev texts."
+        )
+    dev = read_corpus(corpus_file("dev.txt"))
+    if fingerprint(dev) != report.dev_fingerprint:
+        raise EmphasisError("This model was scored on other dev texts than the corpus's.")
+    return mistakes(dev, report.dev_predictions, page_number)

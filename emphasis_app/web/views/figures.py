@@ -10,8 +10,8 @@ from emphasis_core.exports.runs import holdable
 Figure = Any
 
 COLOURS = ("#d9661f", "#3f7fbf", "#2f9a78", "#a565b8", "#b8932a", "#d0567b", "#7d8590")
-SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "cross")
-HEAT = [[0, "#fdf8ee"], [0.35, "#fde2a7"], [0.7, "#f9b04c"], [1, "#ee7d2a"]]
+# Both ends stand out from a light page and from a dark one.
+SCALE = [[0, "#f6dfae"], [0.5, "#f0973a"], [1, "#b02e0c"]]
 _GRID = "rgba(128,128,128,0.22)"
 
 
@@ -26,6 +26,7 @@ def styled(figure: Figure, height: int = 340) -> Figure:
         font={"family": "system-ui, sans-serif", "size": 12},
         colorway=COLOURS,
         legend={"orientation": "h", "y": 1.02, "yanchor": "bottom"},
+        hoverlabel={"bgcolor": "#3b332b"},
         dragmode=False,
     )
     figure.update_xaxes(gridcolor=_GRID, zeroline=False, automargin=True)

@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from emphasis_app.web.comparison import Row
-from emphasis_app.web.views.figures import HEAT, Figure, label, styled
+from emphasis_app.web.views.figures import SCALE, Figure, label, styled
 from emphasis_app.web.views.heatmap import level, top_ranks
 from emphasis_app.web.views.markup import escape, heading, hint, notice, table
 from emphasis_core import Document
@@ -54,7 +54,7 @@ def score_heatmap(rows: Sequence[Row]) -> Figure:
             z=shares.to_numpy(),
             y=shares.index,
             zmin=0,
-            colorscale=HEAT,
+            colorscale=SCALE,
             xgap=2,
             ygap=2,
             customdata=[words] * len(shares),
