@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from emphasis_core.errors import EmphasisError, brief
+from emphasis_core.errors import EmphasisError
 from emphasis_core.models.catalog import HUB_NAME
 
 _ROOT = Path(__file__).resolve().parents[2]
@@ -41,7 +41,9 @@ def run(options: Namespace) -> None:
         return
     from huggingface_hub import HfApi
 
-    try:
+    from emphasis_core.models.hub import explaining_hub_errors
+
+    with explaining_hub_errors(f"Cannot deploy to {options.space}"):
         hub = HfApi()
         address = hub.create_repo(
             options.space,
@@ -58,11 +60,6 @@ def run(options: Namespace) -> None:
             allow_patterns=files,
             commit_message="Deploy Emphasis Studio",
         )
-    except Exception as error:  # The Hub client raises its own errors, httpx's and the system's.
-        raise EmphasisError(
-            f"Cannot deploy to {options.space}: {brief(error)}. "
-            "Run `hf auth login` with a token that may write there."
-        ) from error
     print(address)
 
 

@@ -1,7 +1,8 @@
-"""Score a model or a prediction file with the leaderboard's metric."""
+"""Score a model or a prediction file with the leaderboard's metric, and 95% intervals."""
 
 import json
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from pathlib import Path
 
 from emphasis_app.cli.options import MODEL_HELP
@@ -9,6 +10,7 @@ from emphasis_core import EmphasisError, Emphasizer
 from emphasis_core.models.catalog import find_model
 from emphasis_core.models.loading import open_model
 from training.data.corpus import read_corpus, read_predictions
+from training.data.example import Example
 from training.data.typed import FORMS, predict_typed
 from training.metric import Matches
 
@@ -21,6 +23,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--form", choices=FORMS, help="give the model the texts as a person types them"
     )
+    parser.add_argument(
+        "--against",
+        metavar="MODEL_OR_FILE",
+        help="also give the paired difference from this model or prediction file",
+    )
     parser.add_argument("--json", action="store_true", help="print one JSON object")
 
 
@@ -28,12 +35,29 @@ def run(options: Namespace) -> None:
     if options.form and options.predictions:
         raise EmphasisError("--form changes what a model reads. Use it with --model.")
     examples = read_corpus(options.gold)
-    if options.predictions:
-        scores = read_predictions(options.predictions, examples)
-    elif options.form:
-        scores = predict_typed(Emphasizer.load(options.model), examples, options.form)
+    ours = _matches(examples, options.predictions or options.model, options.form)
+    estimates = ours.estimates()
+    exact = ours.summary()
+    if options.against:
+        other = Path(options.against) if Path(options.against).is_file() else options.against
+        theirs = _matches(examples, other, options.form)
+        estimates |= {"against": theirs.estimates()["mean"], "difference": ours.gain_over(theirs)}
+        exact |= {"against": theirs.mean, "difference": ours.mean - theirs.mean}
+    if options.json:
+        lows = {f"{name}_low": estimate.low for name, estimate in estimates.items()}
+        highs = {f"{name}_high": estimate.high for name, estimate in estimates.items()}
+        print(json.dumps(exact | lows | highs))
+        return
+    for name, estimate in estimates.items():
+        print(f"{name:10} {estimate.value:6.3f} ({estimate.low:.2f} to {estimate.high:.2f})")
+
+
+def _matches(examples: Sequence[Example], system: Path | str, form: str | None) -> Matches:
+    """`system` is a prediction file's path, or a model's name."""
+    if isinstance(system, Path):
+        scores = read_predictions(system, examples)
+    elif form:
+        scores = predict_typed(Emphasizer.load(system), examples, form)
     else:
-        scores = open_model(find_model(options.model)).predict([e.passage for e in examples])
-    summary = Matches.of([example.shares for example in examples], scores).summary()
-    lines = (f"{name:8} {value:.3f}" for name, value in summary.items())
-    print(json.dumps(summary) if options.json else "\n".join(lines))
+        scores = open_model(find_model(system)).predict([e.passage for e in examples])
+    return Matches.of([example.shares for example in examples], scores)

@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from emphasis_app.cli import (
     batch,
+    compare,
     data,
     deploy,
     distill,
@@ -23,7 +24,19 @@ from emphasis_app.cli import (
 from emphasis_core.errors import EmphasisError, brief
 from emphasis_core.exports.runs import holdable
 
-_COMMANDS = (serve, suggest, batch, models, data, predict, evaluate, train, distill, deploy)
+_COMMANDS = (
+    serve,
+    suggest,
+    batch,
+    compare,
+    models,
+    data,
+    predict,
+    evaluate,
+    train,
+    distill,
+    deploy,
+)
 
 
 class _Parser(argparse.ArgumentParser):

@@ -1,77 +1,166 @@
-"""Run several models on one passage, giving each one's result as soon as it is known."""
+"""The server's side of the Compare tab. The browser keeps the text and its scores, and sends them.
 
-from collections.abc import Iterator, Sequence
+So ticking a backbone or choosing a word runs no model, and the server remembers no visitor.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, cast
+from typing import Any
 
-import numpy as np
-
-from emphasis_app.web.shelf import Shelf
-from emphasis_core import Document, EmphasisError
-from emphasis_core.document import build_document
+from emphasis_app.web.downloads import Download, Downloads
+from emphasis_app.web.shelf import Shelf, missing_backbones
+from emphasis_core import EmphasisError
+from emphasis_core.comparison.ensemble import BackboneGroup, Ensemble
+from emphasis_core.comparison.findings import Findings
+from emphasis_core.comparison.stored import example_texts, stored_findings
 from emphasis_core.models.catalog import Entry
-from emphasis_core.models.folder import FusionConfig, TwoStageConfig
-from emphasis_core.models.fusion import fuse
-from emphasis_core.models.member import Member, SharedBatch
-from emphasis_core.models.protocol import Scores
-from emphasis_core.models.two_stage import Ranking, TwoStage
-from emphasis_core.text.splitting import Stretch
+from emphasis_core.models.settings import Checkpoint, Settings
+from emphasis_core.text.splitting import Stretch, split_text
+
+MAX_COMPARED_CHARACTERS = 1000
+
+
+class Request(Settings):
+    """`off` holds the backbones that were unticked, and `also` the single models ticked."""
+
+    model: str
+    text: str
+    off: list[str] = []
+    also: list[str] = []
+    word: int | None = None
+    findings: dict[str, Findings] = {}
+    problems: dict[str, str] = {}
 
 
 @dataclass(frozen=True)
-class Row:
-    """A model's scored words, or the reason why it has none."""
+class Contender:
+    """A backbone of the ensemble, or a single model shown beside it."""
 
+    key: str
     name: str
-    role: Literal["backbone", "fused", "other"]
-    document: Document | None = None
-    problem: str | None = None
-    ranking: Ranking | None = None
+    source: BackboneGroup | Entry
+    ticked: bool
+    missing: list[Checkpoint]
+    downloads: list[Download]
+    findings: Findings | None
+    is_stored: bool
+    problem: str
+
+    @property
+    def is_pending(self) -> bool:
+        """Whether it can score the text, and has yet to."""
+        return self.ticked and not (self.findings or self.missing or self.problem)
+
+    @property
+    def is_downloading(self) -> bool:
+        return any(download.is_active for download in self.downloads)
 
 
-def members_by_backbone(ensemble: Entry) -> dict[str, list[Entry]]:
-    """A member is named for its backbone and its rank, as in `roberta-base-2`."""
-    groups: dict[str, list[Entry]] = {}
-    for member in ensemble.members:
-        groups.setdefault(member.folder.name.rpartition("-")[0], []).append(member)
-    return groups
+@dataclass(frozen=True)
+class Board:
+    """All that the tab shows. With `stands_in`, `text` is an example and not the visitor's."""
+
+    ensemble: Ensemble
+    text: str
+    stretches: list[Stretch]
+    backbones: list[Contender]
+    others: list[Contender]
+    word: int | None
+    stands_in: bool
+    is_shortened: bool
+
+    @property
+    def contenders(self) -> list[Contender]:
+        return [*self.backbones, *self.others]
 
 
-def compare(
-    shelf: Shelf,
-    text: str,
-    stretch: Stretch,
-    ensemble: Entry,
-    backbones: Sequence[str],
-    others: Sequence[Entry] = (),
-) -> Iterator[Row]:
-    def scored(shares: Scores) -> Document:
-        return build_document(text, [stretch], [shares], ensemble.name)
+class Comparer:
+    def __init__(self, shelf: Shelf, downloads: Downloads) -> None:
+        self._shelf, self._downloads = shelf, downloads
 
-    batch = SharedBatch([stretch.passage])
-    by_member: dict[str, Scores] = {}
-    for backbone, entries in members_by_backbone(ensemble).items():
-        if backbone not in backbones:
-            continue
-        try:
-            own = {
-                e.folder.name: cast(Member, shelf.model(e)).predict_batch(batch)[0] for e in entries
-            }
-        except EmphasisError as error:
-            yield Row(backbone, "backbone", problem=str(error))
-        else:
-            by_member |= own
-            yield Row(backbone, "backbone", scored(np.mean(list(own.values()), axis=0)))
-    if by_member and isinstance(ensemble.config, FusionConfig):
-        yield Row("plain average", "fused", scored(np.mean(list(by_member.values()), axis=0)))
-        yield Row("DistFuse", "fused", scored(fuse(ensemble.config, by_member)))
-    for entry in others:
-        try:
-            model = shelf.model(entry)
-            staged = isinstance(entry.config, TwoStageConfig)
-            ranking = cast(TwoStage, model).explain(batch.passages)[0] if staged else None
-            shares = ranking.final if ranking else model.predict(batch.passages)[0]
-        except EmphasisError as error:
-            yield Row(entry.name, "other", problem=str(error))
-        else:
-            yield Row(entry.name, "other", scored(shares), ranking=ranking)
+    def board(self, request: Request) -> Board:
+        """Until some backbone can read the visitor's text, a stored example stands in for it."""
+        board = self._board(request, request.text)
+        if board.stretches and any(c.findings or not c.missing for c in board.backbones):
+            return board
+        example = request.model_copy(update={"findings": {}, "problems": {}})
+        stand_in = self._board(example, example_texts()[0], stands_in=True)
+        return stand_in if any(c.findings for c in stand_in.backbones) else board
+
+    def score(self, request: Request, key: str) -> Findings:
+        board = self._board(request, request.text)
+        source = _find(board.contenders, key).source
+        passages = [stretch.passage for stretch in board.stretches]
+        if isinstance(source, BackboneGroup):
+            return Findings.of_group(source, passages, self._shelf.model)
+        return Findings.of_model(source, passages, self._shelf.model)
+
+    def download(self, request: Request, key: str | None) -> None:
+        self._downloads.start(self._missing(request, key))
+
+    def cancel(self, request: Request, key: str | None) -> None:
+        self._downloads.cancel(self._missing(request, key))
+
+    def _missing(self, request: Request, key: str | None) -> list[Checkpoint]:
+        """What one row lacks or, with no key, what the ensemble does."""
+        board = self._board(request, "")
+        rows = [_find(board.contenders, key)] if key else board.backbones
+        return list(dict.fromkeys(backbone for row in rows for backbone in row.missing))
+
+    def _board(self, request: Request, typed: str, *, stands_in: bool = False) -> Board:
+        ensemble = Ensemble.of(self._shelf.entry(request.model))
+        whole = split_text(typed)
+        stretches = [s for s in whole if s.words[-1].end <= MAX_COMPARED_CHARACTERS] or whole[:1]
+        text = typed[: stretches[-1].words[-1].end] if stretches else ""
+        passages = [stretch.passage for stretch in stretches]
+
+        def contender(
+            source: BackboneGroup | Entry, ticked: bool, stored: Findings | None
+        ) -> Contender:
+            if isinstance(source, BackboneGroup):
+                key, members = f"backbone:{source.name}", source.members
+            else:
+                key, members = f"model:{source.name}", {"": source}
+            usable = (
+                findings
+                for findings in (stored, request.findings.get(key))
+                if findings and passages and findings.fits(list(members), passages)
+            )
+            findings, missing = next(usable, None), missing_backbones(*members.values())
+            downloads = [found for b in missing if (found := self._downloads.of(b))]
+            problem = request.problems.get(key, "")
+            is_stored = findings is not None and findings is stored
+            return Contender(
+                key, source.name, source, ticked, missing, downloads, findings, is_stored, problem
+            )
+
+        stored = stored_findings(ensemble.entry, text)
+        backbones = [
+            contender(group, group.name not in request.off, stored.get(group.name))
+            for group in ensemble.groups
+        ]
+        others = [
+            contender(entry, entry.name in request.also, stored_findings(entry, text).get(""))
+            for entry in self._shelf.entries
+            if not entry.members
+        ]
+        shortened = len(stretches) < len(whole)
+        return Board(
+            ensemble, text, stretches, backbones, others, request.word, stands_in, shortened
+        )
+
+
+def next_steps(board: Board) -> dict[str, Any]:
+    """What the browser should do next: which row to have scored, and whether to ask again soon."""
+    pending = (c.key for c in board.contenders if c.is_pending)
+    return {
+        "pending": next(pending, None) if board.stretches and not board.stands_in else None,
+        "downloading": any(contender.is_downloading for contender in board.contenders),
+    }
+
+
+def _find(contenders: Sequence[Contender], key: str) -> Contender:
+    for contender in contenders:
+        if contender.key == key:
+            return contender
+    raise EmphasisError("That row is no longer listed. Reload the page.")

@@ -1,55 +1,82 @@
-"""Download backbones after the user has agreed to, and show how far that has come."""
+"""Backbones on their way to the server. Each request has a thread, so none waits for another."""
 
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from typing import Any
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
 
-from tqdm import tqdm
-
-from emphasis_app.web.shelf import describe_download
-from emphasis_app.web.views.markup import notice, progress_bar
 from emphasis_core import EmphasisError
 from emphasis_core.models.checkpoints import fetch
+from emphasis_core.models.hub import CancelledError
 from emphasis_core.models.settings import Checkpoint
 
 
-def ask_to_download(backbones: list[Checkpoint]) -> str:
-    if not backbones:
-        return ""
-    return notice(
-        f"This needs a first download from huggingface.co: {describe_download(backbones)}."
-    )
+@dataclass
+class Download:
+    backbone: Checkpoint
+    state: Literal["waiting", "running", "cancelled", "failed", "finished"] = "waiting"
+    done_bytes: int = 0
+    problem: str = ""
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in ("waiting", "running")
 
 
-def download(backbones: Sequence[Checkpoint]) -> Iterator[str]:
-    """Yield markup as the work goes on. The last names the backbones that failed, if any did."""
-    failures = ""
-    for backbone in backbones:
+class Downloads:
+    """All visitors share these, as they share the backbones that arrive."""
+
+    def __init__(self) -> None:
+        self._latest: dict[Checkpoint, Download] = {}
+        self._lock = threading.Lock()
+
+    def of(self, backbone: Checkpoint) -> Download | None:
+        return self._latest.get(backbone)
+
+    def is_active(self, backbone: Checkpoint) -> bool:
+        return (download := self.of(backbone)) is not None and download.is_active
+
+    def start(self, backbones: Iterable[Checkpoint]) -> None:
+        """Smallest first, so that there is soon something to see."""
+        queue = []
+        with self._lock:
+            for backbone in sorted(backbones, key=lambda backbone: backbone.download_bytes):
+                if not self.is_active(backbone):
+                    earlier = self.of(backbone) or Download(backbone)
+                    self._latest[backbone] = Download(backbone, done_bytes=earlier.done_bytes)
+                    queue.append(self._latest[backbone])
+        threading.Thread(target=self._work, args=[queue], daemon=True).start()
+
+    def cancel(self, backbones: Iterable[Checkpoint]) -> None:
+        for backbone in backbones:
+            self._advance(self.of(backbone) or Download(backbone), "cancelled")
+
+    def _work(self, queue: list[Download]) -> None:
+        for download in queue:
+            if self._advance(download, "running"):
+                self._fetch(download)
+
+    def _fetch(self, download: Download) -> None:
+        def progress(done_bytes: int) -> None:
+            if not download.is_active:
+                raise CancelledError
+            download.done_bytes = max(download.done_bytes, done_bytes)
+
         try:
-            for done in _fetch_counting_bytes(backbone):
-                amount = f"{done / 1e6:,.0f} of {backbone.download_bytes / 1e6:,.0f} MB"
-                label = f"Downloading {backbone.short_name}: {amount}"
-                yield failures + progress_bar(label, done, backbone.download_bytes)
+            fetch(download.backbone.name, download.backbone.revision, progress)
+        except CancelledError:
+            pass
         except EmphasisError as error:
-            failures += notice(str(error), problem=True)
-    yield failures
+            download.problem = str(error)
+            self._advance(download, "failed")
+        else:
+            self._advance(download, "finished")
 
-
-def _fetch_counting_bytes(backbone: Checkpoint) -> Iterator[int]:
-    bars: list[Any] = []
-
-    class SilentBar(tqdm):  # type: ignore[misc]
-        def __init__(self, *arguments: Any, **options: Any) -> None:
-            super().__init__(*arguments, **{**options, "disable": False})
-            if self.unit == "B":
-                bars.append(self)
-
-        def display(self, *_: Any, **__: Any) -> None:
-            """The page shows the progress, so the server's terminal need not."""
-
-    with ThreadPoolExecutor(1) as pool:
-        fetching = pool.submit(fetch, backbone.name, backbone.revision, SilentBar)
-        while not fetching.done():
-            yield max((bar.n for bar in bars), default=0)
-            wait([fetching], timeout=0.3)
-        fetching.result()
+    def _advance(
+        self, download: Download, state: Literal["running", "cancelled", "failed", "finished"]
+    ) -> bool:
+        """A download that has ended stays as it ended."""
+        with self._lock:
+            if active := download.is_active:
+                download.state = state
+            return active

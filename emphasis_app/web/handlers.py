@@ -1,12 +1,14 @@
 """What all the tabs' handlers and components share."""
 
+import json
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypedDict
 
 import gradio as gr
+from gradio.events import Dependency
 from gradio.processing_utils import save_file_to_cache
 
 from emphasis_app.web.shelf import Shelf
@@ -58,6 +60,17 @@ def serve_file(write: Callable[[Path], Path], component: gr.File) -> str:
         cached: str = save_file_to_cache(write(Path(scratch)), component.GRADIO_CACHE)
     component.temp_files.add(cached)
     return cached
+
+
+def example_chips(examples: Sequence[str], text: gr.Textbox) -> list[Dependency]:
+    """Buttons that put an example into `text`. Gives their clicks."""
+    with gr.Row(elem_classes="examples"):
+        return [
+            gr.Button(
+                " ".join(example.split()[:2]).rstrip(",") + "…", size="sm", min_width=0, scale=0
+            ).click(None, None, text, js=f"() => {json.dumps(example)}", **QUIET)
+            for example in examples
+        ]
 
 
 def model_picker(

@@ -4,6 +4,7 @@ import threading
 from collections import defaultdict
 from pathlib import Path
 
+from emphasis_app.web.views.downloads import sizes
 from emphasis_core import EmphasisError, Emphasizer
 from emphasis_core.models.catalog import Entry, list_models
 from emphasis_core.models.checkpoints import is_at_hand
@@ -30,6 +31,10 @@ class Shelf:
         self._entries = listed
         return list(listed.values())
 
+    @property
+    def entries(self) -> list[Entry]:
+        return list(self._entries.values())
+
     def entry(self, name: str) -> Entry:
         if name not in self._entries:
             self.refresh()
@@ -45,8 +50,8 @@ class Shelf:
             if entry.folder not in self._models:
                 if missing := missing_backbones(entry):
                     raise EmphasisError(
-                        f"{entry.name} needs {describe_download(missing)}. "
-                        "Download it from the Studio tab."
+                        f"{entry.name} needs {sizes(missing)}. "
+                        "Download it in the Studio or Compare tab."
                     )
                 self._models[entry.folder] = open_model(entry.folder)
             return self._models[entry.folder]
@@ -61,11 +66,3 @@ def missing_backbones(*entries: Entry) -> list[Checkpoint]:
         b for entry in entries if not isinstance(entry.config, OnnxConfig) for b in entry.backbones
     )
     return [backbone for backbone in dict.fromkeys(needed) if not is_at_hand(backbone)]
-
-
-def describe_download(backbones: list[Checkpoint]) -> str:
-    sizes = [
-        f"{backbone.short_name} ({backbone.download_bytes / 1e6:,.0f} MB)" for backbone in backbones
-    ]
-    total = sum(backbone.download_bytes for backbone in backbones)
-    return ", ".join(sizes) + (f", {total / 1e9:.1f} GB in all" if len(backbones) > 1 else "")

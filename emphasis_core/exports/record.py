@@ -19,6 +19,9 @@ def to_record(document: Document) -> dict[str, Any]:
 
 
 def to_json(document: Document) -> str:
-    """Always one line."""
-    line = json.dumps(to_record(document), ensure_ascii=False)
+    return json_line(to_record(document))
+
+
+def json_line(record: dict[str, Any]) -> str:
+    line = json.dumps(record, ensure_ascii=False)
     return _AWKWARD.sub(lambda found: f"\\u{ord(found[0]):04x}", line)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from emphasis_core.errors import EmphasisError, brief
+from emphasis_core.errors import EmphasisError
 from emphasis_core.locations import ASSETS, runs_folder
 from emphasis_core.models.folder import (
     CONFIG_FILE,
@@ -86,14 +86,9 @@ def _named_folders() -> Iterator[tuple[str, Path]]:
 def _download(repo: str) -> Path:
     from huggingface_hub import hf_hub_download, snapshot_download
 
-    try:
+    from emphasis_core.models.hub import explaining_hub_errors
+
+    with explaining_hub_errors(f"{repo} is not a folder, and cannot be fetched from the Hub"):
         # The config comes first, so that naming a backbone by mistake costs no large download.
         read_config(Path(hf_hub_download(repo, CONFIG_FILE)).parent)
         return Path(snapshot_download(repo, allow_patterns=_HUB_FILES))
-    except EmphasisError:
-        raise
-    except Exception as error:  # The Hub client raises its own errors, httpx's and the system's.
-        raise EmphasisError(
-            f"{repo} is not a folder, and cannot be fetched from the Hub: {brief(error)}. "
-            "Check the name and your connection."
-        ) from error

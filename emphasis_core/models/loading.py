@@ -44,7 +44,8 @@ def _build(folder: Path, config: ModelConfig) -> Model:
 
             return TwoStage(folder, config)
         case FusionConfig():
-            from emphasis_core.models.fusion import Fusion, fusion_weights
+            from emphasis_core.models.fused_members import Fusion
+            from emphasis_core.models.fusion import fusion_weights
             from emphasis_core.models.member import Member
 
             fusion_weights(config, config.members)  # Fails now if the logits do not fit.

@@ -1,7 +1,8 @@
 """All that the rest of the project knows about a model."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,23 @@ class Model(Protocol):
     def predict(self, passages: Sequence[Passage]) -> list[Scores]:
         """For each passage, each token's share of its emphasis, whatever else is in the batch."""
         ...
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Both stages' work on one passage. `preferences` is [K, K], in the order of `candidates`."""
+
+    first: Scores
+    candidates: list[int]
+    preferences: Scores
+    final: Scores
+
+
+@runtime_checkable
+class Reranking(Protocol):
+    """A model that can also show how its second stage reordered its first."""
+
+    def explain(self, passages: Sequence[Passage]) -> list[Ranking]: ...
 
 
 def normalize(weights: NDArray[np.floating]) -> Scores:

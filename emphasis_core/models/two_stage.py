@@ -1,7 +1,6 @@
 """The two-stage ranker: score every token, then re-rank the best few in pairs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import torch
@@ -12,20 +11,10 @@ from emphasis_core.models.backbone import shared_backbone
 from emphasis_core.models.batching import in_batches
 from emphasis_core.models.devices import in_full_precision
 from emphasis_core.models.folder import WEIGHTS_FILE, TwoStageConfig
-from emphasis_core.models.protocol import Scores
+from emphasis_core.models.protocol import Ranking, Scores
 from emphasis_core.models.settings import RankerSettings
 from emphasis_core.models.weights import load_weights, split_folds
 from emphasis_core.text.passage import Passage
-
-
-@dataclass(frozen=True)
-class Ranking:
-    """Both stages' work on one passage. `preferences` is [K, K], in the order of `candidates`."""
-
-    first: Scores
-    candidates: list[int]
-    preferences: Scores
-    final: Scores
 
 
 class Stages(nn.Module):

@@ -1,6 +1,7 @@
 """A stand-in for the Hugging Face Hub that serves folders as model repos."""
 
 import hashlib
+import os
 from urllib.parse import unquote, urlsplit
 
 REVISION = "a" * 40
@@ -26,10 +27,17 @@ def hub_of(repos):
                 }
             if path.startswith(f"/{name}/resolve/") and (file := files.get(path.split("/", 5)[5])):
                 return 200, file.read_bytes(), {"X-Repo-Commit": REVISION, "ETag": _tag(file)}
+            if path.startswith(f"/{name}/resolve/"):
+                return 404, {}, {"X-Error-Code": "EntryNotFound", "X-Repo-Commit": REVISION}
         return 404, {"error": "Repository not found"}, {"X-Error-Code": "RepoNotFound"}
 
     return respond
 
 
 def _tag(path):
-    return hashlib.sha1(path.read_bytes()).hexdigest()
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def hub_environment(address, folder):
+    """For a process that takes the stand-in for the Hub, and starts with an empty cache."""
+    return os.environ | {"HF_ENDPOINT": address, "HF_HUB_OFFLINE": "0", "HF_HOME": str(folder)}

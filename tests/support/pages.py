@@ -35,3 +35,7 @@ def heatmap_scores(page):
 
 def expected_scores(document):
     return [[word.text, f"{word.score:.1%}"] for word in document.words]
+
+
+def compare_row(page, name):
+    return page.locator("#comparison").get_by_role("group", name=name, exact=True)

@@ -3,23 +3,36 @@
 import json
 import os
 import subprocess
+import tempfile
 import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import httpx
 
 from tests.support.making import wait_for
+
+CHUNK = 16_384
+_LOGS = []
+
+
+def tracebacks():
+    """The logs of apps that have printed a traceback since this was last called."""
+    news = [log.read() for log in _LOGS]
+    return [text for text in news if "Traceback" in text]
 
 
 @contextmanager
 def serving(command, port, environment=None, cwd=None):
     """Run the app, and yield its address once it answers."""
     address = f"http://127.0.0.1:{port}"
-    process = subprocess.Popen(command, env=environment or os.environ, cwd=cwd)
+    with tempfile.NamedTemporaryFile() as log:
+        process = subprocess.Popen(command, env=environment or os.environ, cwd=cwd, stderr=log)
+        _LOGS.append(Path(log.name).open(errors="replace"))  # noqa: SIM115
 
     def answers():
-        assert process.poll() is None, "the app exited"
+        assert process.poll() is None, _LOGS[-1].read()
         with suppress(httpx.TransportError):
             return httpx.get(f"{address}/config", timeout=30).is_success
         return False
@@ -33,20 +46,27 @@ def serving(command, port, environment=None, cwd=None):
 
 
 @contextmanager
-def http_server(respond):
-    """`respond` maps a method, a path and a body to a status, a body and perhaps headers."""
+def http_server(respond, pace=lambda path, offset: None):
+    """`respond` maps a method, a path and a body to a status, a body and perhaps headers.
+
+    `pace` is called before each chunk of an answer is sent, and may hold it back.
+    """
 
     class Handler(BaseHTTPRequestHandler):
         def handle_any(self):
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             status, content, *headers = respond(self.command, self.path, body)
             content = content if isinstance(content, bytes) else json.dumps(content).encode()
-            self.send_response(status)
-            for name, value in {"Content-Length": str(len(content)), **dict(*headers)}.items():
+            start = int(self.headers.get("Range", "bytes=0-")[6:-1])
+            self.send_response(206 if start else status)
+            size = {"Content-Length": str(len(content) - start)}
+            for name, value in (size | dict(*headers)).items():
                 self.send_header(name, value)
             self.end_headers()
-            if self.command != "HEAD":
-                self.wfile.write(content)
+            with suppress(ConnectionError):
+                for offset in range(start, len(content) * (self.command != "HEAD"), CHUNK):
+                    pace(self.path, offset)
+                    self.wfile.write(content[offset : offset + CHUNK])
 
         do_GET = do_HEAD = do_POST = handle_any  # noqa: N815
 

@@ -22,6 +22,7 @@ from emphasis_core.models.devices import best_device
 from emphasis_core.models.families import family_of
 from emphasis_core.models.folder import MemberConfig, TwoStageConfig
 from emphasis_core.models.head import Head
+from emphasis_core.models.hub import explaining_hub_errors
 from emphasis_core.models.ranker import Reranker
 from emphasis_core.text.passage import Passage
 from training.data.example import Example
@@ -142,15 +143,14 @@ def _time(work: Callable[[], torch.Tensor]) -> float:
 
 
 def _backbone_size(name: str, revision: str | None) -> tuple[int, int]:
+    with explaining_hub_errors(f"Cannot find the backbone {name}"):
+        folder = Path(name) if Path(name).is_dir() else local_folder(name, revision)
+        folder = folder or Path(hf_hub_download(name, "config.json", revision=revision)).parent
     try:
-        folder = (
-            local_folder(name, revision)
-            or Path(hf_hub_download(name, "config.json", revision=revision)).parent
-        )
         config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
-    except Exception as error:  # The Hub client raises its own errors, httpx's and the system's.
+    except (OSError, ValueError) as error:
         raise EmphasisError(
-            f"Cannot find the backbone {name}: {brief(error)}. Check its name."
+            f"Cannot read the backbone {name}: {brief(error)}. Name a transformers checkpoint."
         ) from error
     family_of(config.model_type, name)
     return config.hidden_size, config.num_hidden_layers

@@ -13,7 +13,8 @@ from emphasis_core.models.folder import (
     TwoStageConfig,
     member_folder,
 )
-from emphasis_core.models.fusion import POOLS, fuse, fusion_weights, predict_each
+from emphasis_core.models.fused_members import predict_each
+from emphasis_core.models.fusion import POOLS, fuse, fusion_weights
 from emphasis_core.models.member import Member
 from emphasis_core.models.onnx_model import OnnxModel
 from emphasis_core.models.protocol import Scores

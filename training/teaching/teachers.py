@@ -17,7 +17,7 @@ from emphasis_core.files import replacing
 from emphasis_core.models.catalog import find_model
 from emphasis_core.models.devices import best_device
 from emphasis_core.models.folder import FusionConfig, read_config
-from emphasis_core.models.fusion import predict_each
+from emphasis_core.models.fused_members import predict_each
 from emphasis_core.models.loading import open_model
 from emphasis_core.models.member import Member
 from emphasis_core.models.protocol import Model, Scores

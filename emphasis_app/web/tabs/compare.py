@@ -1,116 +1,99 @@
-"""The Compare tab: each backbone's ranking of one text, beside the fused ones."""
+"""The Compare tab: each backbone's scores for one text, and how the fusion joins them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import Any
 
 import gradio as gr
 
-from emphasis_app.web.comparison import Row, compare, members_by_backbone
-from emphasis_app.web.downloads import ask_to_download, download
-from emphasis_app.web.handlers import LIVE, QUIET, errors_as_toasts, markup, model_picker
-from emphasis_app.web.shelf import Shelf, missing_backbones
-from emphasis_app.web.views import rankings
-from emphasis_app.web.views.markup import heading, hint, notice
-from emphasis_core.models.catalog import Entry
-from emphasis_core.models.settings import Checkpoint
-from emphasis_core.text.language import language_notices
-from emphasis_core.text.splitting import split_text
+from emphasis_app.web.comparison import Comparer, Request, next_steps
+from emphasis_app.web.downloads import Downloads
+from emphasis_app.web.handlers import QUIET, example_chips, markup, model_picker, static
+from emphasis_app.web.shelf import Shelf
+from emphasis_app.web.views.comparison import comparison_view
+from emphasis_app.web.views.markup import hint, notice
+from emphasis_core.comparison.scoring import DEFAULT_ENSEMBLE
+from emphasis_core.comparison.stored import example_texts
+from emphasis_core.errors import EmphasisError, brief
+
+_INTRODUCTION = (
+    '<p class="lead"><b>DistFuse</b> asks several language models, its <i>backbones</i>, which '
+    "words deserve emphasis, and takes a weighted mean of their answers. The weights were learnt "
+    "from what people marked. A backbone answers through one or more <i>sets</i>, small "
+    "networks trained on top of it. Untick a backbone to see the fusion do without it.</p>"
+)
+# The view may be mounted after this runs, so the subject also waits for it in a global.
+_ANNOUNCE = """(text, model) => {{
+  window.compared = {{ text, model }};
+  dispatchEvent(new CustomEvent("compare", {{ detail: {{ pause: {pause} }} }}));
+}}"""
+_PAUSE_MS = 600
+
+Answer = dict[str, Any]
 
 
-def build(shelf: Shelf, page: gr.Blocks, tab: gr.Tab, typed: gr.Textbox) -> None:
-    text = gr.Textbox(label="Text to compare on", max_lines=4, elem_id="compare-text")
-    with gr.Row():
+def build(
+    shelf: Shelf, downloads: Downloads, page: gr.Blocks, tab: gr.Tab, typed: gr.Textbox
+) -> None:
+    markup(_INTRODUCTION)
+    with gr.Row(equal_height=True):
+        text = gr.Textbox(
+            label="Text to compare on", max_lines=5, scale=4, min_width=280, elem_id="compare-text"
+        )
         ensemble = model_picker(
             shelf,
             page,
             tab,
             label="Ensemble",
-            preferred="distfuse",
-            offers=lambda e: bool(e.members),
+            preferred=DEFAULT_ENSEMBLE,
+            offers=lambda entry: bool(entry.members),
         )
-        backbones = gr.CheckboxGroup(label="Backbones that take part", scale=3, elem_id="backbones")
-        others = gr.CheckboxGroup(label="Also show", scale=2, elem_id="others")
-    asking = markup(elem_id="compare-download", elem_classes="collapsing")
-    start = gr.Button("Compare", variant="primary", elem_id="compare")
-    result = markup(elem_id="rankings")
-    figure = gr.Plot(visible=False, show_label=False, elem_id="compare-heatmap")
-    stages = markup(elem_id="stages")
-    choices = [ensemble, backbones, others]
-
-    def list_choices(name: str | None, chosen: list[str], also: list[str]) -> list[dict[str, Any]]:
-        singles = [entry.name for entry in shelf.refresh() if not entry.members]
-        with errors_as_toasts():
-            groups = list(members_by_backbone(shelf.entry(name))) if name else []
-        kept = chosen if chosen and set(chosen) <= set(groups) else groups
-        return [
-            gr.update(choices=groups, value=kept),
-            gr.update(choices=singles, value=[n for n in also if n in singles]),
-        ]
-
-    def to_download(name: str, chosen: list[str], also: list[str]) -> list[Checkpoint]:
-        with errors_as_toasts():
-            groups = members_by_backbone(shelf.entry(name))
-            members: list[Entry] = [
-                member for backbone in chosen for member in groups.get(backbone, [])
-            ]
-            return missing_backbones(*members, *map(shelf.entry, also))
-
-    def ask(name: str, chosen: list[str], also: list[str]) -> tuple[str, str]:
-        missing = to_download(name, chosen, also)
-        return ask_to_download(missing), "Download and compare" if missing else "Compare"
-
-    def fetch(
-        agreed: str, name: str, chosen: list[str], also: list[str]
-    ) -> Iterator[tuple[str, str]]:
-        if agreed == "Compare":  # The user has not been asked, so nothing may be downloaded.
-            yield ask(name, chosen, also)
-            return
-        shown = ""
-        for shown in download(to_download(name, chosen, also)):
-            yield shown, agreed
-        yield shown, ask(name, chosen, also)[1]
-
-    def run(
-        typed: str | None, name: str, chosen: list[str], also: list[str]
-    ) -> Iterator[tuple[str, Any, str]]:
-        with errors_as_toasts():
-            stretches = split_text(typed or "")
-            entry, singles = shelf.entry(name), [shelf.entry(other) for other in also]
-        hidden = gr.update(visible=False)
-        if not typed or not stretches or not (chosen or also):
-            yield hint("Type a text and choose at least one backbone."), hidden, ""
-            return
-        intro = heading("Top three by model") + "".join(map(notice, language_notices(typed)))
-        if stretches[1:]:
-            intro += notice("The text has several passages. This compares the first.")
-        rows: list[Row] = []
-        working = hint("Working… A backbone takes a few seconds to load the first time.")
-        yield intro + working, hidden, ""
-        for row in compare(shelf, typed, stretches[0], entry, chosen, singles):
-            rows.append(row)
-            yield intro + rankings.top_three(rows) + working, hidden, ""
-        tokens = stretches[0].passage.tokens
-        yield (
-            intro
-            + rankings.top_three(rows)
-            + rankings.subset_note(rows, len(members_by_backbone(entry))),
-            gr.update(value=rankings.score_heatmap(rows), visible=True)
-            if any(r.document for r in rows)
-            else hidden,
-            "".join(rankings.second_stage(r.name, tokens, r.ranking) for r in rows if r.ranking),
-        )
-
-    tab.select(None, typed, text, js="(text) => text", **QUIET)
-    gr.on(
-        [tab.select, ensemble.change],
-        list_choices,
-        choices,
-        [backbones, others],
-        preprocess=False,
-        **LIVE,
+    chips = example_chips(example_texts(), text)
+    markup(
+        hint("Loading…"),
+        elem_id="comparison",
+        js_on_load=static("compare.js"),
+        server_functions=server_functions(Comparer(shelf, downloads)),
     )
-    gr.on([backbones.change, others.change], ask, choices, [asking, start], **LIVE)
-    fetched = start.click(
-        fetch, [start, *choices], [asking, start], concurrency_id="download", **QUIET
-    )
-    fetched.success(run, [text, *choices], [result, figure, stages], **QUIET)
+    opened = tab.select(None, typed, text, js="(text) => text", **QUIET)
+    text.change(None, text, typed, js="(text) => text", **QUIET)
+    subject, at_once = [text, ensemble], _ANNOUNCE.format(pause=0)
+    text.change(None, subject, js=_ANNOUNCE.format(pause=_PAUSE_MS), **QUIET)
+    gr.on([text.submit, ensemble.change], None, subject, js=at_once, **QUIET)
+    for event in (opened, *chips):
+        event.then(None, subject, js=at_once, **QUIET)
+
+
+def server_functions(comparer: Comparer) -> list[Callable[[Any], Answer]]:
+    """What compare.js calls. Each takes its request, and perhaps the key of a row."""
+
+    def draw(request: Request, _key: str | None) -> Answer:
+        board = comparer.board(request)
+        return {"html": comparison_view(board), **next_steps(board)}
+
+    def score(request: Request, key: str | None) -> Answer:
+        return {"findings": comparer.score(request, key or "").model_dump()}
+
+    def download(request: Request, key: str | None) -> Answer:
+        comparer.download(request, key)
+        return {}
+
+    def cancel(request: Request, key: str | None) -> Answer:
+        comparer.cancel(request, key)
+        return {}
+
+    return [_checked(function) for function in (draw, score, download, cancel)]
+
+
+def _checked(function: Callable[[Request, str | None], Answer]) -> Callable[[Any], Answer]:
+    def call(arguments: Any) -> Answer:
+        try:
+            request, key = arguments
+            return function(Request.model_validate(request), key)
+        except EmphasisError as error:
+            problem = str(error)
+        except (ValueError, TypeError, LookupError) as error:
+            problem = f"The request cannot be read: {brief(error)}. Reload the page."
+        return {"problem": problem, "html": notice(problem, problem=True)}
+
+    call.__name__ = function.__name__
+    return call

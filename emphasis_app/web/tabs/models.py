@@ -106,7 +106,9 @@ def build(shelf: Shelf, page: gr.Blocks, tab: gr.Tab) -> None:
 
 
 def _chart() -> tuple[gr.HTML, gr.Plot]:
-    return markup(), gr.Plot(show_label=False, container=False, visible=False)
+    return markup(elem_classes="collapsing"), gr.Plot(
+        show_label=False, container=False, visible=False
+    )
 
 
 def _drawn(draw: Callable[[], Figure]) -> tuple[str, dict[str, Any]]:
@@ -116,7 +118,7 @@ def _drawn(draw: Callable[[], Figure]) -> tuple[str, dict[str, Any]]:
     except (charts.NoChartError, EmphasisError) as error:
         reason = hint(str(error))
     except Exception as error:  # A report can come from anywhere, and the other charts may be fine.
-        logging.getLogger(__name__).exception("A chart could not be drawn")
+        logging.getLogger(__name__).warning("A chart could not be drawn: %r", error)
         reason = notice(f"This chart could not be drawn: {brief(error)}.", problem=True)
     return reason, gr.update(value=None, visible=False)
 
@@ -126,7 +128,7 @@ def _dev_texts(report: Report, page_number: int) -> str:
         raise EmphasisError("This model was not scored on a dev set.")
     if not has_corpus():
         raise EmphasisError(
-            "Download the corpus in the Train tab, or with `emphasis data`, to browse its dev texts."
+            "To browse dev texts, download the corpus in the Train tab or with `emphasis data`."
         )
     dev = read_corpus(corpus_file("dev.txt"))
     if fingerprint(dev) != report.dev_fingerprint:

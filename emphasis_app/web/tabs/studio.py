@@ -1,11 +1,10 @@
 """The Studio tab: type a text, see its heatmap, pin words, and take the result away."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import gradio as gr
 
-from emphasis_app.web.downloads import ask_to_download, download
+from emphasis_app.web.downloads import Downloads
 from emphasis_app.web.draft import Draft
 from emphasis_app.web.handlers import (
     EVERY,
@@ -13,25 +12,32 @@ from emphasis_app.web.handlers import (
     LIVE,
     QUIET,
     errors_as_toasts,
+    example_chips,
     markup,
     model_picker,
     static,
 )
 from emphasis_app.web.shelf import Shelf, missing_backbones
 from emphasis_app.web.tabs import outputs
+from emphasis_app.web.views.downloads import sizes, status
 from emphasis_app.web.views.heatmap import LEGEND, heatmap
 from emphasis_app.web.views.markup import notice
 from emphasis_core import EmphasisError
-from emphasis_core.locations import ASSETS
+from emphasis_core.comparison.stored import example_texts
 from emphasis_core.pins import Pins
 
 MOST_WORDS = 20
+_EXAMPLES_SHOWN = 6
 
 
-def build(shelf: Shelf, page: gr.Blocks, tab: gr.Tab) -> gr.Textbox:
-    examples = (ASSETS / "examples.txt").read_text(encoding="utf-8").strip().split("\n\n")
+def build(
+    shelf: Shelf, downloads: Downloads, page: gr.Blocks, tab: gr.Tab
+) -> tuple[gr.Textbox, gr.Button]:
+    """Gives the text, which Compare shares, and the button that leads there."""
+    examples = example_texts()[:_EXAMPLES_SHOWN]
     draft = gr.State(Draft())
     changes = gr.Number(0, visible="hidden")  # Counts what else calls for a new heatmap.
+    timer, lacking = gr.Timer(0.5, active=False), gr.Number(0, visible="hidden")
     with gr.Row(elem_id="studio"):
         with gr.Column(scale=7, min_width=320):
             text = gr.Textbox(
@@ -42,15 +48,7 @@ def build(shelf: Shelf, page: gr.Blocks, tab: gr.Tab) -> gr.Textbox:
                 max_lines=8,
                 elem_id="text",
             )
-            with gr.Row(elem_id="examples"):
-                for example in examples:
-                    button = gr.Button(
-                        " ".join(example.split()[:2]).rstrip(",") + "…",
-                        size="sm",
-                        min_width=0,
-                        scale=0,
-                    )
-                    button.click(lambda chosen=example: chosen, None, text, **LIVE)
+            example_chips(examples, text)
             with gr.Column(elem_classes="card"):
                 heat = markup(elem_id="heatmap", js_on_load=static("heatmap.js"))
                 markup(LEGEND)
@@ -67,8 +65,10 @@ def build(shelf: Shelf, page: gr.Blocks, tab: gr.Tab) -> gr.Textbox:
                     min_width=240,
                 )
                 model = model_picker(shelf, page, tab)
-            asking = markup(elem_classes="collapsing")
+            asking = markup(elem_id="studio-download", elem_classes="collapsing")
             agree = gr.Button("Download", variant="primary", visible=False)
+            cancel = gr.Button("Cancel the download", visible=False)
+            to_compare = gr.Button("See how seven backbones vote on this text →", size="md")
             unpin = gr.Button("Clear pins", size="sm", elem_id="unpin")
         with gr.Column(scale=5, min_width=320):
             outputs.build(draft, heat)
@@ -90,27 +90,36 @@ def build(shelf: Shelf, page: gr.Blocks, tab: gr.Tab) -> gr.Textbox:
     def clear_pins(own: Draft) -> None:
         own.pins = Pins()
 
-    def ask(name: str) -> tuple[str, dict[str, Any]]:
+    def show_download(name: str) -> list[Any]:
         with errors_as_toasts():
             missing = missing_backbones(shelf.entry(name))
-        return ask_to_download(missing), gr.update(visible=bool(missing))
+        active = any(map(downloads.is_active, missing))
+        cost = notice(f"This needs a first download from huggingface.co: {sizes(missing)}.")
+        return [
+            cost + "".join(status(downloads.of(b)) for b in missing) if missing else "",
+            gr.update(visible=bool(missing) and not active),
+            gr.update(visible=active),
+            gr.Timer(active=active),
+            len(missing),
+        ]
 
-    def fetch(name: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    def fetch(name: str) -> list[Any]:
         with errors_as_toasts():
-            entry = shelf.entry(name)
-        shown = ""
-        for shown in download(missing_backbones(entry)):
-            yield shown, gr.update(visible=False)
-        yield shown, gr.update(visible=bool(missing_backbones(entry)))
+            downloads.start(missing_backbones(shelf.entry(name)))
+        return show_download(name)
+
+    def stop_fetching(name: str) -> list[Any]:
+        with errors_as_toasts():
+            downloads.cancel(missing_backbones(shelf.entry(name)))
+        return show_download(name)
 
     # One event draws every heatmap, so answers cannot overtake each other.
-    triggers = [page.load, text.change, amount.change, model.change, changes.change]
+    triggers = [page.load, text.change, amount.change, model.change, changes.change, lacking.change]
     gr.on(triggers, show_heatmap, [text, model, amount, draft], heat, **KEYSTROKE)
-    model.change(ask, model, [asking, agree], **LIVE)
-    for change in (
-        heat.click(pin, draft, **EVERY),
-        unpin.click(clear_pins, draft, **LIVE),
-        agree.click(fetch, model, [asking, agree], concurrency_id="download", **QUIET),
-    ):
+    download_view = [asking, agree, cancel, timer, lacking]
+    gr.on([model.change, tab.select, timer.tick], show_download, model, download_view, **LIVE)
+    agree.click(fetch, model, download_view, **LIVE)
+    cancel.click(stop_fetching, model, download_view, **LIVE)
+    for change in (heat.click(pin, draft, **EVERY), unpin.click(clear_pins, draft, **LIVE)):
         change.then(None, changes, changes, js="(count) => count + 1", **QUIET)
-    return text
+    return text, to_compare

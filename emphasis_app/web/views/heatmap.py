@@ -42,11 +42,11 @@ def heatmap(document: Document, pins: Mapping[int, bool]) -> str:
     notes = "".join(map(notice, document.notices))
     if not ranks:
         notes += hint("There is no word to emphasise here.")
-    return f'<p class="heatmap {size}" dir="auto">{_words(document, controls)}</p>{notes}'
+    return f'<p class="heatmap {size}" dir="auto">{marked_words(document, controls)}</p>{notes}'
 
 
 def still_heatmap(document: Document) -> str:
-    return f'<p class="heatmap small">{_words(document, lambda *_: "")}</p>'
+    return f'<p class="heatmap small">{marked_words(document, lambda *_: "")}</p>'
 
 
 def level(strength: float) -> int:
@@ -58,7 +58,8 @@ def top_ranks(document: Document) -> dict[int, int]:
     return {word.start: rank for rank, word in best if word.score > 1e-9}  # Gold has true zeros.
 
 
-def _words(document: Document, controls: Callable[[int, Word], str]) -> str:
+def marked_words(document: Document, controls: Callable[[int, Word], str]) -> str:
+    """`controls` gives further attributes for the word at an index."""
     ranks, parts, cursor = top_ranks(document), [], 0
     for index, (word, strength) in enumerate(
         zip(document.words, word_strengths(document), strict=True)

@@ -19,8 +19,8 @@ _MATCH = (
     "Brackets hold 95% bootstrap intervals."
 )
 _SPLITS = {
-    "dev": "These are dev texts, which the model was not trained on.",
-    "out_of_fold": "Out of fold, each training text is scored by a copy that was not trained on it.",
+    "dev": "Dev is a set of texts that is kept apart from training.",
+    "out_of_fold": "Out of fold, each training text is scored by a copy that never saw it.",
 }
 
 

@@ -3,9 +3,11 @@ import json
 import numpy as np
 import pytest
 
+from emphasis_app.web.views.scores import PUBLISHED_DEV
 from emphasis_core.models.catalog import list_models
 from tests.support.making import missing
 from training.data.corpus import read_corpus
+from training.data.example import fingerprint
 from training.data.typed import FORMS
 from training.metric import Matches
 from training.results.report import read_report
@@ -31,7 +33,24 @@ def test_the_metric_agrees_with_the_organisers_scorer(evaluate, corpus):
         "match_4": 86.667,
         "mean": 81.116,
     }
-    assert evaluate("--predictions", predictions) == pytest.approx(expected, abs=5e-4)
+    scores = evaluate("--predictions", predictions)
+    assert {name: scores[name] for name in expected} == pytest.approx(expected, abs=5e-4)
+    assert all(scores[f"{name}_low"] < scores[name] < scores[f"{name}_high"] for name in expected)
+
+
+def test_against_gives_a_paired_difference_from_a_model_or_a_file(cli, evaluate, corpus):
+    theirs = corpus / "iitk-xlnet-dev-predictions.txt"
+    scores = evaluate("--model", "fast", "--against", theirs)
+    assert scores["difference"] == pytest.approx(scores["mean"] - 81.116, abs=1e-3)
+    paired = scores["difference_high"] - scores["difference_low"]
+    assert 0 < paired < scores["mean_high"] - scores["mean_low"]
+    printed = cli("evaluate", corpus / "dev.txt", "--model", "fast", "--against", "fast")
+    assert printed.splitlines()[-1] == "difference  0.000 (0.00 to 0.00)"
+    assert all(" to " in line for line in printed.splitlines())
+
+
+def test_published_scores_are_tied_to_the_corpus_dev_set(corpus):
+    assert fingerprint(read_corpus(corpus / "dev.txt")) == PUBLISHED_DEV
 
 
 def test_fast_scores_what_its_report_says_also_through_a_prediction_file(

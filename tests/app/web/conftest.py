@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.making import EMPHASIS, free_port, missing
-from tests.support.servers import serving
+from tests.support.servers import serving, tracebacks
 
 _QUIET = [
     "--disable-background-networking",
@@ -48,11 +48,14 @@ def browser():
 
 @pytest.fixture
 def visit(browser):
-    """Opens the page as a new visitor. A request beyond the app is stopped and fails the test."""
+    """Opens the page as a new visitor.
+
+    The test fails on a request beyond the app, a 5xx answer, a console error or a traceback.
+    """
     outside, errors, pages = [], [], []
 
     def open_page(address, **options):
-        page = browser.new_page(viewport={"width": 1300, "height": 1000}, **options)
+        page = browser.new_page(**{"viewport": {"width": 1300, "height": 1000}} | options)
         pages.append(page)
         page.set_default_timeout(60_000)
         page.route(
@@ -60,6 +63,8 @@ def visit(browser):
             lambda route: (outside.append(route.request.url), route.abort()),
         )
         page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+        page.on("response", lambda answer: answer.status >= 500 and errors.append(answer.url))
         page.goto(address)
         page.wait_for_selector("#poster img")
         return page
@@ -69,6 +74,7 @@ def visit(browser):
         page.close()
     assert outside == []
     assert errors == []
+    assert tracebacks() == []
 
 
 @pytest.fixture

@@ -129,7 +129,10 @@ def test_every_heat_level_has_enough_contrast(visit, app, scheme):
 
 def test_the_endpoint_gives_what_the_command_gives_for_listed_models_only(app, cli, app_home):
     printed, client = cli("suggest", "Choose joy!", "--format", "json"), Client(app, verbose=False)
-    assert list(client.view_api(return_format="dict")["named_endpoints"]) == ["/suggest"]
+    assert list(client.view_api(return_format="dict")["named_endpoints"]) == [
+        "/suggest",
+        "/compare",
+    ]
     assert client.predict("Choose joy!", api_name="/suggest") == json.loads(printed)
     assert (
         client.predict("Go far", model="runs/ranker", top=1, api_name="/suggest")["model"]

@@ -1,0 +1,128 @@
+"""From members' scores to a comparison. No backbone runs here, so any subset fuses at once."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from emphasis_core.comparison.ensemble import BackboneGroup, Ensemble
+from emphasis_core.document import Document, build_document
+from emphasis_core.models.fusion import POOLS, fuse, fusion_weights, with_pools
+from emphasis_core.models.protocol import Scores
+from emphasis_core.text.splitting import Stretch
+
+MemberScores = Mapping[str, Sequence[Scores]]
+"""By member: the tokens' shares in each passage."""
+
+FUSED = "DistFuse"
+TOP = 3
+
+
+@dataclass(frozen=True)
+class Row:
+    """`weight` is the row's part of the fusion, and None for a row that is no input of it."""
+
+    name: str
+    weight: float | None
+    token_scores: Sequence[Scores]
+    document: Document
+
+    @property
+    def top(self) -> list[int]:
+        """The indices of its best words, best first."""
+        return [self.document.words.index(word) for word in self.document.top(TOP)]
+
+
+@dataclass(frozen=True)
+class Term:
+    """One input's part in a word's fused score."""
+
+    name: str
+    weight: float
+    share: float
+
+
+@dataclass(frozen=True)
+class Comparison:
+    stretches: Sequence[Stretch]
+    backbones: list[Row]
+    pools: list[Row]
+    average: Row
+    fused: Row
+    sharpness: float
+
+    @property
+    def rows(self) -> list[Row]:
+        return [*self.backbones, *self.pools, self.average, self.fused]
+
+    def terms(self, word: int) -> list[Term]:
+        """Weights times shares add up to the word's score before sharpening and rescaling.
+
+        The shares are those of the word's best token, since the fusion works on tokens.
+        """
+        passage = self.fused.document.words[word].passage
+        stretch = self.stretches[passage]
+        place = word - sum(len(earlier.words) for earlier in self.stretches[:passage])
+        first = stretch.first_tokens[place]
+        own = self.fused.token_scores[passage][first : first + stretch.token_counts[place]]
+        token = first + int(own.argmax())
+        return [
+            Term(row.name, row.weight, float(row.token_scores[passage][token]))
+            for row in self.rows
+            if row.weight is not None
+        ]
+
+    def to_record(self) -> dict[str, Any]:
+        words = [word.text for word in self.fused.document.words]
+        rows = [
+            {
+                "name": row.name,
+                "weight": row.weight,
+                "scores": [word.score for word in row.document.words],
+                "top": [words[index] for index in row.top],
+            }
+            for row in self.rows
+        ]
+        return {"text": self.fused.document.text, "words": words, "rows": rows}
+
+
+def compare_scores(
+    ensemble: Ensemble,
+    groups: Sequence[BackboneGroup],
+    text: str,
+    stretches: Sequence[Stretch],
+    scores: MemberScores,
+) -> Comparison:
+    """Fuse these groups alone. A backbone's row is the weighted mean of its sets."""
+    present = [name for group in groups for name in group.members]
+    weights = input_weights(ensemble, groups)
+    passages = [{name: scores[name][n] for name in present} for n in range(len(stretches))]
+    pools = [with_pools(np.stack(list(p.values())))[-len(POOLS) :] for p in passages]
+
+    def row(name: str, token_scores: Sequence[Scores]) -> Row:
+        document = build_document(text, stretches, token_scores, ensemble.entry.name)
+        return Row(name, weights.get(name), token_scores, document)
+
+    return Comparison(
+        stretches,
+        backbones=[row(group.name, group_scores(ensemble, group, scores)) for group in groups],
+        pools=[row(f"{pool} pool", [p[n] for p in pools]) for n, pool in enumerate(POOLS)],
+        average=row("plain average", [p[POOLS.index("mean")] for p in pools]),
+        fused=row(FUSED, [fuse(ensemble.config, passage) for passage in passages]),
+        sharpness=ensemble.config.sharpness,
+    )
+
+
+def input_weights(ensemble: Ensemble, groups: Sequence[BackboneGroup]) -> dict[str, float]:
+    """By row: each backbone's sets added up, then the pools. Together they make 1."""
+    present = [name for group in groups for name in group.members]
+    weights = iter(fusion_weights(ensemble.config, present).tolist())
+    by_backbone = {group.name: sum(next(weights) for _ in group.members) for group in groups}
+    return by_backbone | {f"{pool} pool": next(weights) for pool in POOLS}
+
+
+def group_scores(ensemble: Ensemble, group: BackboneGroup, scores: MemberScores) -> list[Scores]:
+    weights = fusion_weights(ensemble.config, list(group.members))[: len(group.members)]
+    by_passage = zip(*(scores[name] for name in group.members), strict=True)
+    return [np.average(sets, axis=0, weights=weights) for sets in by_passage]

@@ -1,0 +1,130 @@
+"""Talk to the Hugging Face Hub: downloads that resume, and errors that keep their cause."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from http import HTTPStatus
+from pathlib import Path
+
+from filelock import FileLock
+from huggingface_hub import (
+    constants,
+    errors,
+    get_hf_file_metadata,
+    get_session,
+    hf_hub_download,
+    hf_hub_url,
+)
+from huggingface_hub.file_download import repo_folder_name
+from huggingface_hub.utils import build_hf_headers, hf_raise_for_status  # type: ignore[attr-defined]
+
+from emphasis_core.errors import EmphasisError, brief
+
+Progress = Callable[[int], None]
+"""Is told how many bytes are here. It stops the download by raising `CancelledError`."""
+
+_SHA256_DIGITS = 64
+_LOG_IN = "Run `hf auth login` with a token that has the rights"
+_BY_ERROR: dict[type[Exception], str] = {
+    errors.GatedRepoError: "it is gated. Accept its terms on huggingface.co, then run "
+    "`hf auth login`",
+    errors.RevisionNotFoundError: "it has no such revision. Check the revision on huggingface.co",
+    errors.RepositoryNotFoundError: "there is no such repo, or it is private. Check the name, or "
+    "run `hf auth login`",
+    errors.HFValidationError: "that is neither a folder nor a Hub name. Write it as OWNER/NAME",
+}
+_BY_STATUS: dict[int, tuple[str, str]] = {
+    HTTPStatus.UNAUTHORIZED: ("the Hub does not know who you are", _LOG_IN),
+    HTTPStatus.FORBIDDEN: ("the Hub refused", _LOG_IN),
+    HTTPStatus.PAYMENT_REQUIRED: ("this needs a paid plan", "See huggingface.co/pricing"),
+    HTTPStatus.TOO_MANY_REQUESTS: ("the Hub has had too many requests", "Try again later"),
+}
+
+
+class CancelledError(Exception):
+    """A download was stopped on purpose. What has arrived is kept."""
+
+
+@contextmanager
+def explaining_hub_errors(failure: str) -> Iterator[None]:
+    """`failure` starts the message, as in "Cannot get the backbone gpt2"."""
+    try:
+        yield
+    except (EmphasisError, CancelledError):
+        raise
+    except Exception as error:  # The Hub client raises its own errors, httpx's and the system's.
+        raise EmphasisError(f"{failure}: {_explain(error)}.") from error
+
+
+def download_resuming(repo: str, file: str, revision: str | None, progress: Progress) -> Path:
+    """Fetch a file into the Hub's cache, going on from where an earlier attempt stopped.
+
+    The Hub's client deletes a partial file, so this streams to the place where the client keeps a
+    file's content, and leaves it to the client to link that into the snapshot.
+    """
+    url = hf_hub_url(repo, file, revision=revision)
+    remote = get_hf_file_metadata(url)
+    if remote.etag and remote.etag.isalnum() and remote.size:
+        blobs = Path(
+            constants.HF_HUB_CACHE, repo_folder_name(repo_id=repo, repo_type="model"), "blobs"
+        )
+        blobs.mkdir(parents=True, exist_ok=True)
+        blob = blobs / remote.etag
+        partial = blob.with_suffix(".incomplete")
+        with FileLock(blob.with_suffix(".lock")):
+            if not blob.exists():
+                _stream(url, partial, remote.size, progress)
+                _check(partial, remote.size, remote.etag)
+                partial.replace(blob)
+    return Path(hf_hub_download(repo, file, revision=revision))
+
+
+def _stream(url: str, partial: Path, size: int, progress: Progress) -> None:
+    with partial.open("ab") as file:
+        progress(file.tell())
+        if file.tell() >= size:
+            return
+        rest = {"Range": f"bytes={file.tell()}-"} if file.tell() else {}
+        with get_session().stream(
+            "GET",
+            url,
+            headers=build_hf_headers(headers=rest),
+            follow_redirects=True,
+            timeout=constants.HF_HUB_DOWNLOAD_TIMEOUT,
+        ) as response:
+            hf_raise_for_status(response)
+            if response.status_code != HTTPStatus.PARTIAL_CONTENT:
+                file.seek(0)
+                file.truncate()
+            for chunk in response.iter_bytes():
+                file.write(chunk)
+                progress(file.tell())
+
+
+def _check(partial: Path, size: int, etag: str) -> None:
+    """A large file's tag is its SHA-256."""
+    with partial.open("rb") as file:
+        intact = len(etag) != _SHA256_DIGITS or (
+            hashlib.file_digest(file, "sha256").hexdigest() == etag
+        )
+    if not intact or partial.stat().st_size != size:
+        partial.unlink()
+        raise ConnectionError("the file arrived damaged")
+
+
+def _explain(error: BaseException) -> str:
+    if isinstance(error, errors.LocalEntryNotFoundError) and error.__cause__:
+        return _explain(error.__cause__)
+    if constants.HF_HUB_OFFLINE:
+        return "HF_HUB_OFFLINE keeps this program offline. Unset it"
+    for kind, explanation in _BY_ERROR.items():
+        if isinstance(error, kind):
+            return explanation
+    if isinstance(error, errors.HfHubHTTPError):
+        status = error.response.status_code
+        cause, remedy = _BY_STATUS.get(status, (f"the Hub answered {status}", "Check the name"))
+        said = " ".join((error.server_message or "").split())[:240].rstrip(".")
+        return f"{cause} ({said}). {remedy}" if said else f"{cause}. {remedy}"
+    if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError):
+        return f"{brief(error)}. Make sure that the Hub's cache is writable and has free space"
+    return f"huggingface.co cannot be reached ({brief(error)}). Check whether you are offline"

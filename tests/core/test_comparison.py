@@ -1,0 +1,70 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+from emphasis_core import Emphasizer
+from emphasis_core.comparison.rows import compare_scores
+from emphasis_core.comparison.scoring import compare, find_ensemble
+from emphasis_core.comparison.stored import example_texts, store_examples, stored_findings
+from emphasis_core.models.catalog import Entry, find_model
+from emphasis_core.text.splitting import split_text
+from tests.support.tiny import FAMILIES
+
+TEXT = "Small habits don't build tall houses.\n\nThey build streets."
+
+
+def test_the_fused_row_is_what_the_model_itself_gives(cli, fused_run):
+    record = json.loads(cli("compare", TEXT, "--model", fused_run.folder, "--json"))
+    document, rows = Emphasizer.load(fused_run.folder)(TEXT), record["rows"]
+    pooled = ["mean pool", "max pool", "min pool", "plain average", "DistFuse"]
+    assert [row["name"] for row in rows] == [*FAMILIES, *pooled]
+    assert record["words"] == [word.text for word in document.words]
+    assert rows[-1]["scores"] == pytest.approx([word.score for word in document.words])
+    assert rows[-1]["top"] == [word.text for word in document.top(3)]
+    assert sum(row["weight"] or 0 for row in rows) == pytest.approx(1)
+
+
+def test_a_words_terms_add_up_to_its_fused_score(fused_run):
+    comparison = compare(find_ensemble(fused_run.folder), "Go far\n\nStay near home", "bert, t5")
+    sums = [sum(term.weight * term.share for term in comparison.terms(n)) for n in range(5)]
+    assert comparison.sharpness == 1
+    assert sums == pytest.approx([word.score for word in comparison.fused.document.words])
+
+
+def test_an_empty_text_has_rows_without_words(cli, fused_run):
+    record = json.loads(cli("compare", " ", "--model", fused_run.folder, "--json"))
+    assert record["words"] == record["rows"][-1]["scores"] == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--model", "fast"], "single model"),
+        (["--backbones", "gpt2,gpt3"], "no backbone 'gpt3'. Use roberta-base"),
+        (["--backbones", ","], "No backbone was named"),
+    ],
+)
+def test_a_wrong_name_is_refused_before_any_download(refusal, arguments, message):
+    assert message in refusal("compare", "Go", *arguments)
+
+
+def test_stored_scores_are_the_real_ones_and_lapse_with_the_weights(fused_run, tmp_path):
+    folder, text = shutil.copytree(fused_run.model_folder, tmp_path / "model"), example_texts()[3]
+    store_examples(Entry.read("copy", folder))
+    (stored,) = stored_findings(Entry.read("copy", folder), text)["bert"].arrays["bert-2"]
+    member = Emphasizer.load(folder / "members" / "bert-2")._model
+    np.testing.assert_allclose(stored, member.predict([split_text(text)[0].passage])[0], rtol=1e-4)
+    shutil.copytree(folder / "members/bert-1", folder / "members/bert-2", dirs_exist_ok=True)
+    assert stored_findings(Entry.read("copy", folder), text) == {}
+
+
+@pytest.mark.parametrize("text", example_texts(), ids=range(12))
+def test_each_example_is_stored_and_divides_the_shipped_backbones(text):
+    ensemble = find_ensemble("distfuse")
+    rows = stored_findings(ensemble.entry, text).values()
+    scores = {name: own for row in rows for name, own in row.arrays.items()}
+    comparison = compare_scores(ensemble, ensemble.groups, text, split_text(text), scores)
+    assert any(set(row.top) != set(comparison.fused.top) for row in comparison.backbones)
+    assert stored_findings(Entry.read("two-stage", find_model("two-stage")), text)[""].rankings
