@@ -8,7 +8,7 @@ run: setup
 	$(BIN)/emphasis serve --open $(ARGS)
 
 test: lint
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(if $(CI),,-m 'not installs') $(ARGS)
 
 lint: .venv/with-dev
 	$(BIN)/ruff check .
@@ -34,9 +34,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: requirements.txt pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --editable .
+	$(BIN)/pip install --no-compile --editable .
 	touch $@
 
 .venv/with-%: requirements.txt pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --editable '.[$*]'
+	$(BIN)/pip install --no-compile --editable '.[$*]'
 	touch $@ .venv/installed

@@ -7,24 +7,26 @@ import torch
 from benchmarks.measuring import median_ms, peak_gb, texts
 from emphasis_app.web.comparison import Comparer
 from emphasis_app.web.downloads import Downloads
-from emphasis_app.web.shelf import Shelf
+from emphasis_app.web.model_cache import ModelCache
 from emphasis_app.web.tabs.compare import server_functions
 from emphasis_core.comparison.ensemble import Ensemble
 from emphasis_core.comparison.scoring import compare
 from emphasis_core.comparison.stored import example_texts
 from emphasis_core.models.checkpoints import fetch
-from emphasis_core.models.member import Member
+from emphasis_core.networks.member import Member
 
 
 def main() -> None:
-    shelf = Shelf()
-    for entry in map(shelf.entry, ("distfuse", "two-stage")):
+    model_cache = ModelCache()
+    for entry in map(model_cache.entry, ("distfuse", "two-stage")):
         for checkpoint in entry.backbones:
             fetch(checkpoint.name, checkpoint.revision)
-    whole = [shelf.emphasizer(name) for name in ("distfuse", "two-stage", "fast")]
-    ensemble = Ensemble.of(shelf.entry("distfuse"))
-    backbones = {cast(Member, shelf.model(member)).backbone for member in ensemble.entry.members}
-    draw, score, *_ = server_functions(Comparer(shelf, Downloads()))
+    whole = [model_cache.emphasizer(name) for name in ("distfuse", "two-stage", "fast")]
+    ensemble = Ensemble.of(model_cache.entry("distfuse"))
+    backbones = {
+        cast(Member, model_cache.model(member)).backbone for member in ensemble.entry.members
+    }
+    draw, score, *_ = server_functions(Comparer(model_cache, Downloads()))
 
     @torch.inference_mode()
     def bare(text: str) -> None:
@@ -42,7 +44,7 @@ def main() -> None:
     print(f"One bare pass through each of {len(backbones)} backbones: {floor:.0f} ms")
     print(f"A new text, all rows: {ours:.0f} ms, {ours / floor:.2f}×")
     long_quote = example_texts()[-1] + " Again."
-    fused = compare(ensemble, long_quote, opener=shelf.model).fused.document
+    fused = compare(ensemble, long_quote, opener=model_cache.model).fused.document
     gaps = (a.score - b.score for a, b in zip(fused.words, whole[0](long_quote).words, strict=True))
     print(f"The fused row differs from distfuse by at most {max(map(abs, gaps)):.0e}")
     request, passes = new_text(long_quote), []

@@ -26,7 +26,7 @@ class Idea:
 
 
 _BASE, _FUSION = "Frozen roberta-base", "The fusion"
-_LARGE_LORA = "shipped/roberta-large-lora-1"
+_LARGE_LORA = "distfuse/roberta-large-lora-1"
 _OTHER_ENCODERS = (
     "roberta-large",
     "bert-large-cased",
@@ -48,9 +48,9 @@ IDEAS = [
         for name in _OTHER_ENCODERS
     ),
     Idea(
-        "LoRA, 4 epochs", "bert-base-cased", "shipped/bert-base-cased-1", "bert-base-cased-lora", 1
+        "LoRA, 4 epochs", "bert-base-cased", "distfuse/bert-base-cased-1", "bert-base-cased-lora", 1
     ),
-    Idea("LoRA, 4 epochs", "flan-t5-base", "shipped/flan-t5-base-1", "flan-t5-base-lora", 2),
+    Idea("LoRA, 4 epochs", "flan-t5-base", "distfuse/flan-t5-base-1", "flan-t5-base-lora", 2),
     Idea("LoRA, 3 epochs", "roberta-large", "roberta-large", _LARGE_LORA),
     Idea("That LoRA roberta-large as a member", _FUSION, Fused(without=(_LARGE_LORA,)), Fused()),
     Idea(

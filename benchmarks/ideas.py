@@ -10,16 +10,16 @@ from benchmarks.idea_list import IDEAS, Fused, System
 from emphasis_core.models.protocol import Scores
 from training.data.download import corpus_file
 from training.data.sources import read_data
-from training.fusion import cross_validate_fusion
-from training.learners import prepare_learners
-from training.metric import Matches
+from training.evaluation.metric import Matches
+from training.learning.fusion import cross_validate_fusion
+from training.packaging.card import markdown_table
 from training.pipeline import train
-from training.recipe import load_recipe
-from training.results.card import markdown_table
-from training.run import Run
+from training.recipes.loading import load_recipe
+from training.runs.run import Run
+from training.runs.trial import Trial
+from training.search.learners import prepare_learners
 from training.search.storage import open_storage
 from training.search.study import Search
-from training.search.trial import Trial
 
 RECIPE = Path(__file__).parent / "recipes" / "ideas.toml"
 
@@ -50,12 +50,12 @@ class Bench:
         return trial.out_of_fold(folds)
 
     def _fused(self, system: Fused, folds: int) -> list[Scores]:
-        names = [*(f"shipped/{name}" for name in self._kept("shipped")), *system.added]
+        names = [*(f"distfuse/{name}" for name in self._kept("distfuse")), *system.added]
         names = [name for name in names if name not in system.without]
         by_member = [self._member(name, folds) for name in names]
         keys = [name.replace("/", "-") for name in names]
         by_text = [dict(zip(keys, text, strict=True)) for text in zip(*by_member, strict=True)]
-        recipe = load_recipe("shipped")
+        recipe = load_recipe("distfuse")
         fusion = recipe.fusion.model_copy(update={"sharpen": system.sharpen})
         examples = self._ideas.held_out[: len(by_text)]
         return cross_validate_fusion(by_text, examples, fusion, recipe.seed)

@@ -30,8 +30,8 @@ def _open(name: str) -> Many:
     if name == "roberta-base":
         import torch
 
-        from emphasis_core.models.backbone import Backbone
-        from emphasis_core.models.batching import in_batches
+        from emphasis_core.networks.backbone import Backbone
+        from emphasis_core.networks.batching import in_batches
 
         bare = Backbone("FacebookAI/roberta-base")
 
@@ -50,10 +50,10 @@ def _dev_score(name: str, run: Many) -> str:
     import numpy as np
 
     from emphasis_core.models.catalog import find_model
-    from emphasis_core.models.folder import read_config
+    from emphasis_core.models.configs import read_config
     from training.data.corpus import read_corpus
     from training.data.download import corpus_file, has_corpus
-    from training.metric import Matches
+    from training.evaluation.metric import Matches
 
     if name not in ("KeyBERT", "roberta-base"):
         return f"{read_config(find_model(name)).dev_score:.1f}"
@@ -89,7 +89,7 @@ def measure(name: str) -> dict[str, Any]:
 
 
 def main() -> None:
-    from training.results.card import markdown_table
+    from training.packaging.card import markdown_table
 
     names = [name for name in SYSTEMS if name != "KeyBERT" or importlib.util.find_spec("keybert")]
     command = [sys.executable, "-m", "benchmarks.speed"]

@@ -17,17 +17,17 @@ import torch
 from torch import Tensor
 
 from emphasis_core.files import write_whole
-from emphasis_core.models.backbone import Backbone
-from emphasis_core.models.settings import RankerSettings, Reading
+from emphasis_core.models.settings import LayerRange, RankerSettings
+from emphasis_core.networks.backbone import Backbone
 from training.data.corpus import read_corpus
 from training.data.download import corpus_file
 from training.data.example import Example
 from training.data.folds import make_folds
-from training.features import frozen_features
-from training.metric import Matches
-from training.recipe import TwoStageRecipe
-from training.results.card import markdown_table
-from training.two_stage.learner import TwoStageLearner
+from training.evaluation.metric import Matches
+from training.learning.features import frozen_features
+from training.learning.two_stage import TwoStageLearner
+from training.packaging.card import markdown_table
+from training.recipes.parts import TwoStageRecipe
 
 BACKBONE = "FacebookAI/roberta-large-mnli"
 REVISION = "2a8f12d27941090092df78e4ba6f0928eb5eac98"
@@ -115,7 +115,7 @@ def _fit_second(learner: TwoStageLearner, texts: Sequence[int]) -> Iterator[floa
 
 def _experiment(first_layer: int) -> Experiment:
     train, dev = (read_corpus(corpus_file(name)) for name in ("train.txt", "dev.txt"))
-    backbone, reading = Backbone(BACKBONE, REVISION), Reading(layers=(first_layer, 24))
+    backbone, reading = Backbone(BACKBONE, REVISION), LayerRange(layers=(first_layer, 24))
     features = [
         vectors
         for examples in (train, dev)

@@ -16,9 +16,10 @@ import numpy as np
 
 from benchmarks.measuring import EMPHASIS, served_app, texts
 from training.data.sources import SAMPLE
-from training.events import read_events
 from training.jobs import queue
-from training.recipe import load_recipe, merge, parse_recipe
+from training.recipes.loading import load_recipe, parse_recipe
+from training.recipes.recipe import merge
+from training.runs.events import read_events
 
 CLIENTS, SECONDS, KEYS_PER_SECOND = 20, 60, 5
 

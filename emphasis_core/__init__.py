@@ -7,6 +7,6 @@ from emphasis_core.document import Document, Word
 from emphasis_core.emphasizer import Emphasizer
 from emphasis_core.errors import EmphasisError
 from emphasis_core.exports.formats import export
-from emphasis_core.poster.drawing import Poster, make_poster
+from emphasis_core.poster.poster import Poster, make_poster
 
 __all__ = ["Document", "EmphasisError", "Emphasizer", "Poster", "Word", "export", "make_poster"]

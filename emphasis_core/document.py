@@ -9,7 +9,7 @@ import numpy as np
 from emphasis_core.errors import EmphasisError
 from emphasis_core.models.protocol import Scores, normalize
 from emphasis_core.text.language import language_notices
-from emphasis_core.text.splitting import Stretch
+from emphasis_core.text.splitting import TypedPassage
 from emphasis_core.text.words import is_punctuation
 
 
@@ -80,14 +80,14 @@ def word_strengths(document: Document) -> list[float]:
 
 
 def build_document(
-    text: str, stretches: Sequence[Stretch], scores: Iterable[Scores], model: str
+    text: str, typed_passages: Sequence[TypedPassage], scores: Iterable[Scores], model: str
 ) -> Document:
     """A word of several tokens takes its best token's score, so `don't` is not counted twice."""
     words = []
-    for number, (stretch, tokens) in enumerate(zip(stretches, scores, strict=True)):
-        shares = normalize(np.maximum.reduceat(tokens, stretch.first_tokens)).tolist()
+    for number, (typed_passage, tokens) in enumerate(zip(typed_passages, scores, strict=True)):
+        shares = normalize(np.maximum.reduceat(tokens, typed_passage.first_tokens)).tolist()
         words += [
             Word(text[start:end], start, end, share, number)
-            for (start, end), share in zip(stretch.words, shares, strict=True)
+            for (start, end), share in zip(typed_passage.words, shares, strict=True)
         ]
     return Document(text, tuple(words), model)

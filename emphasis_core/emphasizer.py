@@ -6,12 +6,12 @@ from pathlib import Path
 
 from emphasis_core.document import Document, build_document
 from emphasis_core.errors import EmphasisError
+from emphasis_core.loading import open_model
 from emphasis_core.models.catalog import DEFAULT_MODEL, find_model
-from emphasis_core.models.folder import read_config
-from emphasis_core.models.loading import open_model
+from emphasis_core.models.configs import read_config
 from emphasis_core.models.protocol import Model
 from emphasis_core.models.settings import SelectionRule
-from emphasis_core.selection import select, select_top
+from emphasis_core.selection.amount import select, select_top
 from emphasis_core.text.splitting import split_text
 
 
@@ -47,11 +47,13 @@ class Emphasizer:
 
     def _score(self, texts: list[str], top: int | None) -> list[Document]:
         split = [split_text(text) for text in texts]
-        passages = [stretch.passage for stretches in split for stretch in stretches]
+        passages = [
+            typed_passage.passage for typed_passages in split for typed_passage in typed_passages
+        ]
         scores = iter(self._model.predict(passages))
         documents = (
-            build_document(text, stretches, islice(scores, len(stretches)), self.name)
-            for text, stretches in zip(texts, split, strict=True)
+            build_document(text, typed_passages, islice(scores, len(typed_passages)), self.name)
+            for text, typed_passages in zip(texts, split, strict=True)
         )
         return [
             select(document, self._rule) if top is None else select_top(document, top)

@@ -1,6 +1,17 @@
 """The one error that users of the library are meant to catch."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from pydantic import ValidationError
+
+# Modules whose packages have another name.
+_PACKAGES = {
+    "fontTools": "fonttools",
+    "markdown_it": "markdown-it-py",
+    "resvg_py": "resvg-py",
+    "tomli_w": "tomli-w",
+}
 
 
 class EmphasisError(ValueError):
@@ -18,3 +29,17 @@ def brief(error: BaseException) -> str:
         return error.strerror
     lines = str(error).strip().splitlines()
     return lines[0][:240].rstrip(". ") if lines else type(error).__name__
+
+
+@contextmanager
+def explaining_missing_packages(feature: str) -> Iterator[None]:
+    """For a light install. `feature` starts the message, as in "A poster"."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        module = (error.name or "").partition(".")[0]
+        package = _PACKAGES.get(module, module)
+        raise EmphasisError(
+            f"{feature} needs {module}, which is not installed. Run `pip install {package}`, "
+            "or install Emphasis Studio with all its dependencies."
+        ) from error

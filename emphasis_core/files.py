@@ -1,6 +1,5 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
-import codecs
 import os
 import re
 import secrets
@@ -13,13 +12,9 @@ from emphasis_core.errors import EmphasisError, brief
 
 MAX_FILE_BYTES = 50_000_000
 
-# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# Offered every encoding that it knows, chardet misreads short Western files.
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_ENCODINGS = [*_UNICODE, "utf-32-le", "utf-32-be", "cp1252", "mac-roman", "cp1251"]
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -36,48 +31,45 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     return data
 
 
-def read_text(path: Path, limit: int = MAX_FILE_BYTES, encoding: str | None = None) -> str:
+def read_text(path: Path, encoding: str | None = None, notices: list[str] | None = None) -> str:
     """A file's text with `\\n` for every line end, whatever saved it."""
-    text = decode(read_bytes(path, limit), path.name, encoding)
+    text = decode(read_bytes(path), path.name, encoding, notices)
     return re.sub(r"\r{1,2}\n|\r", "\n", text).removesuffix("\x1a")
 
 
-def decode(data: bytes, name: str, encoding: str | None = None) -> str:
-    """Decode Unicode in any of its encodings, or else a Western code page."""
+def decode(
+    data: bytes, name: str, encoding: str | None = None, notices: list[str] | None = None
+) -> str:
+    """An encoding that was detected, and is not UTF-8, is named in `notices`."""
+    used = encoding or _detect_encoding(data)
     try:
-        text = data.decode(encoding or _guess_encoding(data))
+        text = data.decode(used)
     except LookupError as error:
         raise EmphasisError(f"Unknown encoding {encoding!r}. Try utf-8 or cp1252.") from error
     except UnicodeError as error:
         raise EmphasisError(
-            f"{name} is not readable text: {brief(error)}. Save it as UTF-8."
+            f"{name} holds binary data, or is not {used} text: {brief(error)}. Save it as UTF-8."
         ) from error
     if "\0" in text:
         raise EmphasisError(f"{name} holds binary data, not text. Save it as UTF-8 text.")
+    if notices is not None and not encoding and not used.startswith("utf-8"):
+        notices.append(f"{name} was read as {used}. If its letters look wrong, save it as UTF-8.")
     return text.lstrip("\ufeff")
 
 
-def _guess_encoding(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    sample = data[:4096]
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
-    if max(even, odd) > len(sample) / 4:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        if data.startswith(codecs.BOM_UTF8):
-            return "utf-8"
-        return min(("cp1252", "mac-roman"), key=lambda page: _oddities(data[:200_000], page))
-    return "utf-8"
+def _detect_encoding(data: bytes) -> str:
+    """Of equally likely answers, Windows-1252 is by far the commonest."""
+    import chardet
 
-
-def _oddities(data: bytes, code_page: str) -> int:
-    """Count what the wrong code page leaves behind: gaps, and capitals or symbols inside words."""
-    text = data.decode(code_page, errors="replace")
-    return len(re.findall(r"\ufffd|[a-z][À-ÞŽŠŒŸ‡†‰ˆ˜¸¯˘˙˚˝˛ˇ]|[a-z]í(?:[st]|re|ll|ve)\b", text))
+    answers = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        max_bytes=len(data) or 1,
+        include_encodings=_ENCODINGS,
+        compat_names=False,
+    )
+    best = max(answers, key=lambda answer: (answer["confidence"], answer["encoding"] == "cp1252"))
+    return best["encoding"] or "utf-8"
 
 
 @contextmanager

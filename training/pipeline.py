@@ -7,16 +7,16 @@ from pathlib import Path
 from emphasis_core.files import replacing
 from emphasis_core.models.catalog import find_model
 from emphasis_core.models.checkpoints import describe
-from emphasis_core.models.folder import read_config
-from training.recipe import Recipe
-from training.results.assembly import assemble
-from training.results.onnx_export import check_exportable
-from training.run import Run
+from emphasis_core.models.configs import read_config
+from training.distillation.sources import find_source
+from training.distillation.teachers import label_ahead
+from training.distillation.unlabelled import unlabelled_texts
+from training.packaging.assembly import assemble
+from training.packaging.onnx_export import check_exportable
+from training.recipes.recipe import Recipe
+from training.runs.run import Run
 from training.search.storage import HEARTBEAT_SECONDS, open_storage
 from training.search.study import Search
-from training.teaching.prose import find_source
-from training.teaching.teachers import label_ahead
-from training.teaching.unlabelled import unlabelled_texts
 
 
 def train(run: Run, storage_url: str | None = None) -> Path:

@@ -21,8 +21,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--column", help="the heading or key of the texts")
     parser.add_argument("--sheet", help="a workbook's sheet (default: the one with the most texts)")
+    parser.add_argument("--encoding", help="such as cp1250 (default: detected)")
     parser.add_argument(
-        "--encoding", help="for a file that is neither Unicode nor Western European"
+        "--separator", help="of a table's cells: a character, tab or none (default: detected)"
     )
     add_model_and_top(parser)
 
@@ -32,7 +33,9 @@ def run(options: Namespace) -> None:
 
     from emphasis_core.batch.job import Batch
 
-    batch = Batch.read(options.file, options.column, options.sheet, options.encoding)
+    batch = Batch.read(
+        options.file, options.column, options.sheet, options.encoding, options.separator
+    )
     batch.check_output(options.output)
     documents = batch.score(Emphasizer.load(options.model), options.top)
     count = len(batch.table.rows)

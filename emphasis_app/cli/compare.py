@@ -7,7 +7,7 @@ from emphasis_app.cli.options import MODEL_HELP
 from emphasis_core.comparison.rows import Comparison
 from emphasis_core.comparison.scoring import DEFAULT_ENSEMBLE, compare, find_ensemble
 from emphasis_core.exports.record import json_line
-from emphasis_core.exports.runs import holdable
+from emphasis_core.exports.segments import without_controls
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -36,5 +36,5 @@ def _table(comparison: Comparison) -> str:
         words = row.document.words
         top = (f"{words[i].text}{'*' * (i not in agreed)} {words[i].score:.0%}" for i in row.top)
         weight = "" if row.weight is None else f"{row.weight:.1%}"
-        lines.append(holdable(f"{row.name:{width}}  {weight:>6}  {', '.join(top)}"))
+        lines.append(without_controls(f"{row.name:{width}}  {weight:>6}  {', '.join(top)}"))
     return "\n".join(lines)

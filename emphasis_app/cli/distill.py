@@ -31,8 +31,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from training.recipe import load_recipe
-    from training.teaching.student import student_recipe
+    from training.distillation.student import student_recipe
+    from training.recipes.loading import load_recipe
 
     student = load_recipe(options.student)
     train_recipe(student_recipe(student, options.teacher or [], options.texts or []), options)

@@ -1,4 +1,4 @@
-"""Score a model or a prediction file with the leaderboard's metric, and 95% intervals."""
+"""Score a model or a prediction file with the leaderboard's metric, and its intervals."""
 
 import json
 from argparse import ArgumentParser, Namespace
@@ -7,12 +7,12 @@ from pathlib import Path
 
 from emphasis_app.cli.options import MODEL_HELP
 from emphasis_core import EmphasisError, Emphasizer
+from emphasis_core.loading import open_model
 from emphasis_core.models.catalog import find_model
-from emphasis_core.models.loading import open_model
 from training.data.corpus import read_corpus, read_predictions
 from training.data.example import Example
 from training.data.typed import FORMS, predict_typed
-from training.metric import Matches
+from training.evaluation.metric import Matches
 
 
 def add_arguments(parser: ArgumentParser) -> None:

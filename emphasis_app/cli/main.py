@@ -6,36 +6,15 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from typing import NoReturn
 
-from emphasis_app.cli import (
-    batch,
-    compare,
-    data,
-    deploy,
-    distill,
-    evaluate,
-    models,
-    predict,
-    serve,
-    suggest,
-    train,
-)
-from emphasis_core.errors import EmphasisError, brief
-from emphasis_core.exports.runs import holdable
+from emphasis_core.errors import EmphasisError, brief, explaining_missing_packages
+from emphasis_core.exports.segments import without_controls
 
 _COMMANDS = (
-    serve,
-    suggest,
-    batch,
-    compare,
-    models,
-    data,
-    predict,
-    evaluate,
-    train,
-    distill,
-    deploy,
+    *("serve", "suggest", "batch", "compare", "models"),
+    *("data", "predict", "evaluate", "train", "distill", "deploy"),
 )
 
 
@@ -47,22 +26,10 @@ class _Parser(argparse.ArgumentParser):
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
-    parser = _Parser(
-        prog="emphasis",
-        description="See which words of a text deserve emphasis.",
-        allow_abbrev=False,
-    )
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in _COMMANDS:
-        name = module.__name__.rpartition(".")[2]
-        command = commands.add_parser(
-            name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
-        )
-        module.add_arguments(command)
-        command.set_defaults(run=module.run)
     try:
-        options = parser.parse_args(arguments)
-        options.run(options)
+        with explaining_missing_packages("This command"):
+            options = _parse(sys.argv[1:] if arguments is None else arguments)
+            options.run(options)
         sys.stdout.flush()
     except EmphasisError as error:
         return _fail(str(error), 2)
@@ -84,6 +51,24 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
+def _parse(arguments: Sequence[str]) -> argparse.Namespace:
+    """A command that is named is the only one imported, which keeps its start quick."""
+    parser = _Parser(
+        prog="emphasis",
+        description="See which words of a text deserve emphasis.",
+        allow_abbrev=False,
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name in [name for name in _COMMANDS if name in arguments[:1]] or _COMMANDS:
+        module = import_module(f"emphasis_app.cli.{name}")
+        command = commands.add_parser(
+            name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
+        )
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser.parse_args(arguments)
+
+
 def _fail(message: str, code: int) -> int:
-    print("emphasis:", " ".join(holdable(message).split()), file=sys.stderr)
+    print("emphasis:", " ".join(without_controls(message).split()), file=sys.stderr)
     return code

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from emphasis_app.cli.options import MODEL_HELP
 from emphasis_core.files import refuse_overwrite
+from emphasis_core.loading import open_model
 from emphasis_core.models.catalog import DEFAULT_MODEL, find_model
-from emphasis_core.models.loading import open_model
 from training.data.corpus import read_corpus, write_predictions
 
 

@@ -11,6 +11,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--port", type=int, help="default: the first free one from 7860")
     parser.add_argument("--open", action="store_true", help="also open the page in a browser")
+    parser.add_argument("--mcp", action="store_true", help="also serve the endpoints as MCP tools")
 
 
 def run(options: Namespace) -> None:
@@ -18,4 +19,4 @@ def run(options: Namespace) -> None:
         raise EmphasisError(f"There is no port {options.port}. Use one from 1 to 65535.")
     from emphasis_app.web.server import serve
 
-    serve(options.host, options.port, open_browser=options.open)
+    serve(options.host, options.port, open_browser=options.open, mcp=options.mcp)

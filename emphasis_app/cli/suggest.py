@@ -38,10 +38,11 @@ def run(options: Namespace) -> None:
     format = options.format or _BY_EXTENSION.get(output.suffix.lower() if output else "", "ansi")
     if format == "png" and output is None and sys.stdout.isatty():
         raise EmphasisError("A PNG cannot be shown in a terminal. Add --output poster.png.")
-    text = _read_standard_input() if options.text is None else options.text
+    notices: list[str] = []
+    text = _read_standard_input(notices) if options.text is None else options.text
     check_length(text)
     document = Emphasizer.load(options.model)(text, top=options.top)
-    notices = document.notices
+    notices += document.notices
     if format in TEXT_FORMATS:
         content = f"{export(document, format)}\n".encode()
     else:
@@ -56,7 +57,7 @@ def run(options: Namespace) -> None:
         sys.stdout.buffer.write(content)
 
 
-def _read_standard_input() -> str:
+def _read_standard_input(notices: list[str]) -> str:
     """The line end that closes the input is not part of the text."""
     data = sys.stdin.buffer.read(_MOST_BYTES + 1)
     if len(data) > _MOST_BYTES:
@@ -64,4 +65,4 @@ def _read_standard_input() -> str:
             f"The input is over the limit of {MAX_CHARACTERS:,} characters. "
             "Use `emphasis batch` for files."
         )
-    return decode(data, "The input").removesuffix("\n").removesuffix("\r")
+    return decode(data, "The input", notices=notices).removesuffix("\n").removesuffix("\r")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from training.recipe import Recipe
+    from training.recipes.recipe import Recipe
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -39,7 +39,7 @@ def add_run_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from training.recipe import load_recipe
+    from training.recipes.loading import load_recipe
 
     train_recipe(load_recipe(options.recipe), options)
 
@@ -47,7 +47,7 @@ def run(options: Namespace) -> None:
 def train_recipe(recipe: "Recipe", options: Namespace) -> None:
     from training.data.download import corpus_file
     from training.data.sources import read_data
-    from training.run import Run
+    from training.runs.run import Run
 
     data = read_data(options.corpus or corpus_file("train.txt"), options.dev)
     opened = Run.open(options.out, recipe, data, _say)

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from emphasis_app.web.downloads import Download, Downloads
-from emphasis_app.web.shelf import Shelf, missing_backbones
+from emphasis_app.web.model_cache import ModelCache, missing_backbones
 from emphasis_core import EmphasisError
 from emphasis_core.comparison.ensemble import BackboneGroup, Ensemble
 from emphasis_core.comparison.findings import Findings
 from emphasis_core.comparison.stored import example_texts, stored_findings
 from emphasis_core.models.catalog import Entry
 from emphasis_core.models.settings import Checkpoint, Settings
-from emphasis_core.text.splitting import Stretch, split_text
+from emphasis_core.text.splitting import TypedPassage, split_text
 
 MAX_COMPARED_CHARACTERS = 1000
 
@@ -62,7 +62,7 @@ class Board:
 
     ensemble: Ensemble
     text: str
-    stretches: list[Stretch]
+    typed_passages: list[TypedPassage]
     backbones: list[Contender]
     others: list[Contender]
     word: int | None
@@ -75,13 +75,13 @@ class Board:
 
 
 class Comparer:
-    def __init__(self, shelf: Shelf, downloads: Downloads) -> None:
-        self._shelf, self._downloads = shelf, downloads
+    def __init__(self, model_cache: ModelCache, downloads: Downloads) -> None:
+        self._shelf, self._downloads = model_cache, downloads
 
     def board(self, request: Request) -> Board:
         """Until some backbone can read the visitor's text, a stored example stands in for it."""
         board = self._board(request, request.text)
-        if board.stretches and any(c.findings or not c.missing for c in board.backbones):
+        if board.typed_passages and any(c.findings or not c.missing for c in board.backbones):
             return board
         example = request.model_copy(update={"findings": {}, "problems": {}})
         stand_in = self._board(example, example_texts()[0], stands_in=True)
@@ -90,7 +90,7 @@ class Comparer:
     def score(self, request: Request, key: str) -> Findings:
         board = self._board(request, request.text)
         source = _find(board.contenders, key).source
-        passages = [stretch.passage for stretch in board.stretches]
+        passages = [typed_passage.passage for typed_passage in board.typed_passages]
         if isinstance(source, BackboneGroup):
             return Findings.of_group(source, passages, self._shelf.model)
         return Findings.of_model(source, passages, self._shelf.model)
@@ -110,9 +110,11 @@ class Comparer:
     def _board(self, request: Request, typed: str, *, stands_in: bool = False) -> Board:
         ensemble = Ensemble.of(self._shelf.entry(request.model))
         whole = split_text(typed)
-        stretches = [s for s in whole if s.words[-1].end <= MAX_COMPARED_CHARACTERS] or whole[:1]
-        text = typed[: stretches[-1].words[-1].end] if stretches else ""
-        passages = [stretch.passage for stretch in stretches]
+        typed_passages = [s for s in whole if s.words[-1].end <= MAX_COMPARED_CHARACTERS] or whole[
+            :1
+        ]
+        text = typed[: typed_passages[-1].words[-1].end] if typed_passages else ""
+        passages = [typed_passage.passage for typed_passage in typed_passages]
 
         def contender(
             source: BackboneGroup | Entry, ticked: bool, stored: Findings | None
@@ -144,9 +146,9 @@ class Comparer:
             for entry in self._shelf.entries
             if not entry.members
         ]
-        shortened = len(stretches) < len(whole)
+        shortened = len(typed_passages) < len(whole)
         return Board(
-            ensemble, text, stretches, backbones, others, request.word, stands_in, shortened
+            ensemble, text, typed_passages, backbones, others, request.word, stands_in, shortened
         )
 
 
@@ -154,7 +156,7 @@ def next_steps(board: Board) -> dict[str, Any]:
     """What the browser should do next: which row to have scored, and whether to ask again soon."""
     pending = (c.key for c in board.contenders if c.is_pending)
     return {
-        "pending": next(pending, None) if board.stretches and not board.stands_in else None,
+        "pending": next(pending, None) if board.typed_passages and not board.stands_in else None,
         "downloading": any(contender.is_downloading for contender in board.contenders),
     }
 

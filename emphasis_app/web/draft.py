@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from emphasis_core import Document
-from emphasis_core.pins import Pins
+from emphasis_core.selection.pins import Pins
 
 
 @dataclass

@@ -8,7 +8,7 @@ import gradio as gr
 from gradio.events import api
 
 from emphasis_app.web.comparison import MAX_COMPARED_CHARACTERS
-from emphasis_app.web.shelf import Shelf
+from emphasis_app.web.model_cache import ModelCache
 from emphasis_core import EmphasisError
 from emphasis_core.comparison import scoring
 from emphasis_core.comparison.ensemble import Ensemble
@@ -19,11 +19,11 @@ from emphasis_core.models.catalog import DEFAULT_MODEL
 from emphasis_core.text.splitting import split_text
 
 
-def add_endpoints(shelf: Shelf) -> None:
+def add_endpoints(model_cache: ModelCache) -> None:
     def suggest(text: str, model: str = DEFAULT_MODEL, top: int = 0) -> dict[str, Any]:
         """Score the words of a text, and select the `top` best; at 0 the scores decide how many."""
         with _checked(text=(text, str), model=(model, str), top=(top, int)):
-            return to_record(shelf.emphasizer(model)(text, top=top or None))
+            return to_record(model_cache.emphasizer(model)(text, top=top or None))
 
     def compare(
         text: str, model: str = scoring.DEFAULT_ENSEMBLE, backbones: str = ""
@@ -35,14 +35,15 @@ def add_endpoints(shelf: Shelf) -> None:
                     f"This endpoint compares {MAX_COMPARED_CHARACTERS:,} characters at most. "
                     "Send a shorter text, or use `emphasis compare`."
                 )
-            ensemble, names = Ensemble.of(shelf.entry(model)), backbones or None
+            ensemble, names = Ensemble.of(model_cache.entry(model)), backbones or None
             if not (stored := stored_findings(ensemble.entry, text)):
-                return scoring.compare(ensemble, text, names, shelf.model).to_record()
+                return scoring.compare(ensemble, text, names, model_cache.model).to_record()
             scores = {name: own for row in stored.values() for name, own in row.arrays.items()}
             groups = ensemble.choose(names)
             return compare_scores(ensemble, groups, text, split_text(text), scores).to_record()
 
-    api(suggest, api_name="suggest", concurrency_limit=4)
+    # Outside the queue, it also answers one plain POST.
+    api(suggest, api_name="suggest", queue=False)
     api(compare, api_name="compare", concurrency_limit=2)
 
 

@@ -7,7 +7,8 @@ from typing import Any
 from emphasis_core import EmphasisError
 from training.data.download import corpus_file, has_corpus
 from training.data.sources import SAMPLE
-from training.recipe import Recipe, load_recipe, parse_recipe, preset_names
+from training.recipes.loading import load_recipe, parse_recipe, preset_names
+from training.recipes.recipe import Recipe
 
 MAX_UPLOAD_BYTES = 5_000_000
 MAX_BACKBONES = 8

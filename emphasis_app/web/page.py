@@ -3,10 +3,11 @@
 import gradio as gr
 
 from emphasis_app.web.access import Access
+from emphasis_app.web.components import markup
 from emphasis_app.web.downloads import Downloads
 from emphasis_app.web.endpoints import add_endpoints
-from emphasis_app.web.handlers import LIVE, markup
-from emphasis_app.web.shelf import Shelf
+from emphasis_app.web.events import LIVE
+from emphasis_app.web.model_cache import ModelCache
 from emphasis_app.web.tabs import batch, compare, models, studio, train
 from emphasis_core.models.catalog import DEFAULT_MODEL
 
@@ -20,8 +21,8 @@ _MASTHEAD = (
 
 
 def build_page(access: Access) -> gr.Blocks:
-    shelf = Shelf()
-    shelf.emphasizer(DEFAULT_MODEL)("Warm up, so that the first keystroke isn't slow.")
+    model_cache = ModelCache()
+    model_cache.emphasizer(DEFAULT_MODEL)("Warm up, so that the first keystroke isn't slow.")
 
     downloads = Downloads()
     page = gr.Blocks(title="Emphasis Studio", analytics_enabled=False, delete_cache=(_HOUR, _HOUR))
@@ -29,16 +30,16 @@ def build_page(access: Access) -> gr.Blocks:
         markup(_MASTHEAD)
         with gr.Tabs(elem_id="tabs") as tabs:
             with gr.Tab("Studio") as tab:
-                text, to_compare = studio.build(shelf, downloads, page, tab)
+                text, to_compare = studio.build(model_cache, downloads, page, tab)
             with gr.Tab("Batch") as tab:
-                batch.build(shelf, page, tab, access)
+                batch.build(model_cache, page, tab, access)
             with gr.Tab("Compare", id="compare") as tab:
-                compare.build(shelf, downloads, page, tab, text)
+                compare.build(model_cache, downloads, page, tab, text)
             with gr.Tab("Models") as tab:
-                models.build(shelf, page, tab)
+                models.build(model_cache, page, tab)
             with gr.Tab("Train") as tab:
-                train.build(shelf, tab, access)
+                train.build(model_cache, tab, access)
         to_compare.click(lambda: gr.Tabs(selected="compare"), None, tabs, **LIVE)
-        add_endpoints(shelf)
+        add_endpoints(model_cache)
     page.queue(max_size=MAX_WAITING_REQUESTS, api_open=False)
     return page

@@ -2,11 +2,12 @@
 
 import os
 import sys
+from importlib.util import find_spec
 
 import gradio as gr
 
 from emphasis_app.web.access import Access
-from emphasis_app.web.handlers import STATIC
+from emphasis_app.web.components import STATIC
 from emphasis_app.web.page import build_page
 from emphasis_core.errors import EmphasisError, brief
 from emphasis_core.files import MAX_FILE_BYTES
@@ -38,7 +39,15 @@ _THEME = gr.themes.Base(
 )
 
 
-def serve(host: str | None = None, port: int | None = None, *, open_browser: bool = False) -> None:
+def serve(
+    host: str | None = None,
+    port: int | None = None,
+    *,
+    open_browser: bool = False,
+    mcp: bool = False,
+) -> None:
+    if mcp and not find_spec("mcp"):
+        raise EmphasisError("--mcp needs the extra `mcp`. In a clone, run `pip install '.[mcp]'`.")
     default = "0.0.0.0" if os.environ.get("SPACE_ID") else "127.0.0.1"
     host = host or os.environ.get("GRADIO_SERVER_NAME") or default
     _meet_zero_gpu()
@@ -59,12 +68,15 @@ def serve(host: str | None = None, port: int | None = None, *, open_browser: boo
             run_history=False,
             enable_monitoring=False,
             ssr_mode=False,
+            mcp_server=mcp,
         )
     except OSError as error:
         raise EmphasisError(
             f"Cannot listen on {host}: {brief(error).split('. ')[0]}. Try another --host or --port."
         ) from error
     print(f"Emphasis Studio is at {address}", file=sys.stderr, flush=True)
+    if mcp:
+        print(f"Its MCP server is at {address}gradio_api/mcp/", file=sys.stderr, flush=True)
     page.block_thread()
 
 

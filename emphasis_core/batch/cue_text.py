@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from emphasis_core.document import Document
-from emphasis_core.exports.runs import phrases
+from emphasis_core.exports.segments import phrases
 from emphasis_core.text.words import Span
 
 _SRT_TAG = r"</?(?:[ibus]|font)(?:\s[^<>]*)?>|\{\\[^{}]*\}"

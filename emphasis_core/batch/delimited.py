@@ -8,31 +8,35 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+import clevercsv
+
 from emphasis_core.batch.table import (
     HEADER_SEARCH_ROWS,
-    Row,
     Table,
+    TableRow,
     extent,
     find_table,
     header_position,
     names_text,
 )
 from emphasis_core.errors import EmphasisError
-from emphasis_core.exports.runs import holdable
+from emphasis_core.exports.segments import without_controls
 from emphasis_core.files import MAX_FILE_BYTES
 
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
+
+_SAMPLED = 200_000
 _SEPARATOR_LINE = re.compile(r'\A"?sep=(.)"?[,;\t ]*(?=\n)', re.IGNORECASE)
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*%?")
 _NO_SEPARATOR = "\0"
 
 
-def read_delimited(text: str, name: str, column: str | None) -> Table:
+def read_delimited(text: str, name: str, column: str | None, separator: str | None) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
     if declared := _SEPARATOR_LINE.match(text):
-        text, separator = text[declared.end() :], declared[1]
-    else:
-        separator = _guess_separator(text, name, column)
+        text, separator = text[declared.end() :], separator or declared[1]
+    separator = separator or _find_separator(text, name, column)
     if separator == _NO_SEPARATOR:
         return find_table(_single_column(text, name), name, column)
     grid = [row for row in _parse_leniently(text, separator, name) if extent(row.cells)]
@@ -54,53 +58,58 @@ def write_delimited(path: Path, rows: Iterable[Sequence[str]], separator: str) -
 
 def _defuse(cell: str) -> str:
     """A leading apostrophe stops a spreadsheet from running a cell as a formula."""
-    cell = holdable(cell)
+    cell = without_controls(cell)
     return "'" + cell if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 
 
-def _guess_separator(text: str, name: str, column: str | None) -> str:
-    """The separator that gives a header naming the texts, or else rows of one width."""
+def _find_separator(text: str, name: str, column: str | None) -> str:
+    """CleverCSV names the likeliest separator, but cannot tell it from the commas in one column.
 
-    def evidence(separator: str) -> tuple[bool, float, int]:
-        rows = (
-            row
-            for row in _parse(text[:1_000_000], separator, name, strict=False)
-            if extent(row.cells)
+    So it must also give a header that names the texts, or else rows of one width.
+    """
+    head = "\n".join(islice(filter(str.strip, text[:_SAMPLED].split("\n")), 2 * HEADER_SEARCH_ROWS))
+    dialect = clevercsv.Detector().detect(head, delimiters=SEPARATORS.values())
+    separator = (dialect and dialect.delimiter) or _NO_SEPARATOR
+    rows = (row for row in _parse(head, separator, name, strict=False) if extent(row.cells))
+    sample = list(islice(rows, HEADER_SEARCH_ROWS))
+    body = sample[header_position(sample, column) :] if sample else []
+    if not body or len(body[0].cells) < 2:
+        return _NO_SEPARATOR
+    even = sum(len(row.cells) == len(body[0].cells) for row in body) > 0.6 * len(sample)
+    lone_heading = names_text([head.partition("\n")[0].strip('"')], column)
+    is_table = names_text(body[0].cells, column) or (even and not lone_heading)
+    return separator if is_table else _NO_SEPARATOR
+
+
+def parse_separator(given: str) -> str:
+    """A character, or its name."""
+    separator = {**SEPARATORS, "\\t": "\t", "none": _NO_SEPARATOR}.get(given.lower(), given)
+    if len(separator) != 1 or separator in '"\r\n':
+        raise EmphasisError(
+            f"{given!r} cannot separate cells. Give one character, {', '.join(SEPARATORS)} or none."
         )
-        sample = list(islice(rows, HEADER_SEARCH_ROWS))
-        body = sample[header_position(sample, column) :] if sample else []
-        if not body or len(body[0].cells) < 2:
-            return False, 0.0, 0
-        even = sum(len(row.cells) == len(body[0].cells) for row in body) / len(sample)
-        return names_text(body[0].cells, column), even, len(body[0].cells)
-
-    findings = {
-        separator: evidence(separator)
-        for separator in ("\t,;|" if name.lower().endswith(".tsv") else ",;\t|")
-    }
-    best = max(findings, key=findings.__getitem__)
-    named, even, _ = findings[best]
-    lone_heading = names_text([text.lstrip().partition("\n")[0].strip('"')], column)
-    return best if named or (even > 0.6 and not lone_heading) else _NO_SEPARATOR
+    return separator
 
 
-def _single_column(text: str, name: str) -> list[Row]:
+def _single_column(text: str, name: str) -> list[TableRow]:
     with suppress(EmphasisError):
         return list(_parse(text, _NO_SEPARATOR, name))
-    return [Row(number, [line]) for number, line in enumerate(text.split("\n"), start=1)]
+    return [TableRow(number, [line]) for number, line in enumerate(text.split("\n"), start=1)]
 
 
-def _parse_leniently(text: str, separator: str, name: str) -> list[Row]:
+def _parse_leniently(text: str, separator: str, name: str) -> list[TableRow]:
     try:
         return list(_parse(text, separator, name))
     except EmphasisError:
         if separator != "\t":
             raise
     # Many programs write tab-separated files with no quoting at all.
-    return [Row(number, line.split("\t")) for number, line in enumerate(text.split("\n"), start=1)]
+    return [
+        TableRow(number, line.split("\t")) for number, line in enumerate(text.split("\n"), start=1)
+    ]
 
 
-def _parse(text: str, separator: str, name: str, *, strict: bool = True) -> Iterator[Row]:
+def _parse(text: str, separator: str, name: str, *, strict: bool = True) -> Iterator[TableRow]:
     # Hand-typed files put a space after every separator, also before an opening quote.
     first_line = next((line for line in text[:10_000].split("\n") if separator in line), "")
     spaced = first_line.count(separator) == first_line.count(f"{separator} ") > 0
@@ -110,7 +119,7 @@ def _parse(text: str, separator: str, name: str, *, strict: bool = True) -> Iter
     line = 1
     try:
         for cells in reader:
-            yield Row(line, cells)
+            yield TableRow(line, cells)
             line = reader.line_num + 1
     except csv.Error as error:
         raise EmphasisError(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from emphasis_core.batch.delimited import read_delimited, write_delimited
+from emphasis_core.batch.delimited import parse_separator, read_delimited, write_delimited
 from emphasis_core.batch.lines import read_json_lines, read_lines
 from emphasis_core.batch.subtitles import Subtitles
 from emphasis_core.batch.table import Table, fold
@@ -42,21 +42,25 @@ class Batch:
         column: str | None = None,
         sheet: str | None = None,
         encoding: str | None = None,
+        separator: str | None = None,
     ) -> "Batch":
         format, subtitles = format_of(path), None
+        notices: list[str] = []
         if format == "xlsx":
             table = read_workbook(read_bytes(path), path.name, column, sheet)
         else:
-            text = read_text(path, encoding=encoding)
+            text = read_text(path, encoding, notices)
             if format in SUBTITLE_FORMATS:
                 subtitles = Subtitles(text, path.name, format)
                 table = subtitles.table
             elif format == "txt":
                 table = read_lines(text)
+            elif format == "jsonl":
+                table = read_json_lines(text, path.name, column)
             else:
-                table = (read_json_lines if format == "jsonl" else read_delimited)(
-                    text, path.name, column
-                )
+                given = None if separator is None else parse_separator(separator)
+                table = read_delimited(text, path.name, column, given)
+        table.notices[:0] = notices
         if not table.rows:
             raise EmphasisError(f"{path.name} holds no texts. Choose a file with at least one.")
         for row in table.rows:

@@ -2,7 +2,7 @@
 
 import json
 
-from emphasis_core.batch.table import Row, Table, choose_column
+from emphasis_core.batch.table import Table, TableRow, choose_column
 from emphasis_core.errors import EmphasisError, brief
 
 _MOST_KEYS = 200
@@ -10,7 +10,9 @@ _MOST_KEYS = 200
 
 def read_lines(text: str) -> Table:
     numbered = enumerate(text.split("\n"), start=1)
-    return Table(["text"], [Row(number, [line]) for number, line in numbered if line.strip()], 0)
+    return Table(
+        ["text"], [TableRow(number, [line]) for number, line in numbered if line.strip()], 0
+    )
 
 
 def read_json_lines(text: str, name: str, column: str | None) -> Table:
@@ -22,13 +24,13 @@ def read_json_lines(text: str, name: str, column: str | None) -> Table:
             f"{name} has over {_MOST_KEYS} different keys. Give its lines the same keys."
         )
     rows = [
-        Row(number, [_text(record.get(key)) for key in header])
+        TableRow(number, [_text(record.get(key)) for key in header])
         for number, record in records.items()
     ]
     return choose_column(header, rows, name, column, [])
 
 
-def _record(row: Row, name: str) -> dict[str, object]:
+def _record(row: TableRow, name: str) -> dict[str, object]:
     remedy = 'Write each line as {"text": "…"}'
     try:
         value = json.loads(row.cells[0].lstrip("\ufeff"))

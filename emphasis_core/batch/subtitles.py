@@ -13,7 +13,7 @@ import pysubs2
 from pysubs2.formats.subrip import SubripFormat
 
 from emphasis_core.batch.cue_text import CueText, convert
-from emphasis_core.batch.table import Row, Table
+from emphasis_core.batch.table import Table, TableRow
 from emphasis_core.document import Document
 from emphasis_core.emphasizer import Emphasizer
 from emphasis_core.errors import EmphasisError
@@ -46,7 +46,8 @@ class Subtitles:
     def table(self) -> Table:
         stamp = SubripFormat.ms_to_timestamp
         rows = [
-            Row(c.lines.start + 1, [stamp(c.start), stamp(c.end), c.text.plain]) for c in self.cues
+            TableRow(c.lines.start + 1, [stamp(c.start), stamp(c.end), c.text.plain])
+            for c in self.cues
         ]
         return Table(["start", "end", "text"], rows, 2)
 

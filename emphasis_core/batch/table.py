@@ -27,7 +27,7 @@ _MOST_WIDE_TITLES = 5
 HEADER_SEARCH_ROWS = 40
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     """`number` is the row's line or row in its file, for error messages."""
 
     number: int
@@ -39,7 +39,7 @@ class Table:
     """Every row has a cell for each heading."""
 
     header: list[str]
-    rows: list[Row]
+    rows: list[TableRow]
     column: int
     notices: list[str] = field(default_factory=list)
 
@@ -48,7 +48,7 @@ class Table:
         return (row.cells[self.column] for row in self.rows)
 
 
-def find_table(grid: Iterable[Row], name: str, column: str | None) -> Table:
+def find_table(grid: Iterable[TableRow], name: str, column: str | None) -> Table:
     """Skip empty rows and any titles above the header. A table may also have no header."""
     rows = [row for row in grid if extent(row.cells)]
     if not rows:
@@ -58,7 +58,7 @@ def find_table(grid: Iterable[Row], name: str, column: str | None) -> Table:
     width = max(extent(row.cells) for row in rows[start:])
     left = min(_margin(row.cells) for row in rows[start:])
     rows = [
-        Row(row.number, [*row.cells[left:width], *[""] * (width - len(row.cells))])
+        TableRow(row.number, [*row.cells[left:width], *[""] * (width - len(row.cells))])
         for row in rows[start:]
     ]
     if names_text(rows[0].cells, column) or _looks_like_header(rows[0].cells):
@@ -70,7 +70,7 @@ def find_table(grid: Iterable[Row], name: str, column: str | None) -> Table:
 
 
 def choose_column(
-    header: list[str], rows: list[Row], name: str, column: str | None, notices: list[str]
+    header: list[str], rows: list[TableRow], name: str, column: str | None, notices: list[str]
 ) -> Table:
     """The column asked for; else the only one named like a text; else the only one with prose."""
     indices = range(len(header))
@@ -88,7 +88,7 @@ def choose_column(
     raise EmphasisError(f"{name} has no column {column!r}. Name one of {listed}.")
 
 
-def header_position(rows: Sequence[Row], column: str | None) -> int:
+def header_position(rows: Sequence[TableRow], column: str | None) -> int:
     """The first row as wide as the table, unless a later one plainly names the text column."""
     sample = [row.cells for row in rows[:HEADER_SEARCH_ROWS]]
     widths = Counter(extent(cells) for cells in sample)
@@ -146,7 +146,7 @@ def _looks_like_header(cells: Sequence[str]) -> bool:
     return all(len(label.split()) <= longest and label[-1] not in "!:" for label in labels)
 
 
-def _mean_words(rows: Sequence[Row], index: int) -> float:
+def _mean_words(rows: Sequence[TableRow], index: int) -> float:
     cells = [row.cells[index] for row in rows[:1000] if row.cells[index].strip()]
     words = sum(any(map(str.isalpha, word)) for cell in cells for word in cell.split())
     return words / max(len(cells), 1)

@@ -15,9 +15,9 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Alignment, Font
 from openpyxl.utils.escape import unescape
 
-from emphasis_core.batch.table import Row, Table, find_table, fold
+from emphasis_core.batch.table import Table, TableRow, find_table, fold
 from emphasis_core.errors import EmphasisError, brief
-from emphasis_core.exports.runs import holdable
+from emphasis_core.exports.segments import without_controls
 
 MAX_UNPACKED_BYTES = 200_000_000
 MAX_CELLS = 10_000_000
@@ -103,14 +103,14 @@ def _best_table(book: Any, name: str, column: str | None, wanted: str | None) ->
     return table
 
 
-def _rows(sheet: Any, name: str) -> Iterator[Row]:
+def _rows(sheet: Any, name: str) -> Iterator[TableRow]:
     sheet.reset_dimensions()  # Some programs record a wrong size.
     count = 0
     for number, cells in enumerate(sheet.iter_rows(), start=1):
         count += len(cells) + 1
         if count > MAX_CELLS:
             raise EmphasisError(f"{name} has over {MAX_CELLS:,} cells in one sheet. Split it.")
-        yield Row(number, [_text(cell) for cell in cells])
+        yield TableRow(number, [_text(cell) for cell in cells])
 
 
 def _text(cell: Any) -> str:
@@ -135,7 +135,7 @@ def _cell(sheet: Any, text: str) -> Any:
         cell = WriteOnlyCell(sheet, text.value)
         cell.number_format = text.number_format
         return cell
-    cell = WriteOnlyCell(sheet, holdable(text) or None)
+    cell = WriteOnlyCell(sheet, without_controls(text) or None)
     if text:
         cell.data_type = "s"  # Or openpyxl would store "=1+1" as a formula.
         cell.quotePrefix = text[0] in "=+-@"

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from emphasis_core.errors import EmphasisError
 from emphasis_core.models.catalog import Entry
-from emphasis_core.models.folder import FusionConfig, MemberConfig
+from emphasis_core.models.configs import FusionConfig
 from emphasis_core.models.settings import Checkpoint, Tuning
 
 
@@ -27,19 +27,19 @@ class Ensemble:
 
     @classmethod
     def of(cls, entry: Entry) -> "Ensemble":
-        if not isinstance(entry.config, FusionConfig):
+        if not (config := entry.config.as_fusion()):
             raise EmphasisError(
                 f"{entry.name} is a single model, with no backbones to compare. "
                 "Name a fusion, such as distfuse."
             )
-        return cls(entry, entry.config)
+        return cls(entry, config)
 
     @cached_property
     def groups(self) -> list[BackboneGroup]:
         members: dict[tuple[Checkpoint, Tuning], dict[str, Entry]] = {}
         for name, entry in zip(self.config.members, self.entry.members, strict=True):
-            if isinstance(config := entry.config, MemberConfig):
-                members.setdefault((config.backbone, config.tuning), {})[name] = entry
+            if run := entry.config.backbone_pass:
+                members.setdefault((run.checkpoint, run.tuning), {})[name] = entry
         return [
             BackboneGroup(name, checkpoint, sets)
             for name, ((checkpoint, _), sets) in zip(

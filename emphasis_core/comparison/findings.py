@@ -9,7 +9,7 @@ from pydantic import Field
 from emphasis_core.comparison.ensemble import BackboneGroup
 from emphasis_core.comparison.scoring import Opener, score_group
 from emphasis_core.models.catalog import Entry
-from emphasis_core.models.protocol import Ranking, Reranking, Scores
+from emphasis_core.models.protocol import Ranking, Scores
 from emphasis_core.models.settings import Settings
 from emphasis_core.text.passage import Passage
 
@@ -51,9 +51,8 @@ class Findings(Settings):
     def of_model(cls, entry: Entry, passages: Sequence[Passage], opener: Opener) -> "Findings":
         """A single model is its own one member."""
         model = opener(entry)
-        if not isinstance(model, Reranking):
+        if not (rankings := list(map(RankingRecord.of, model.explain(passages)))):
             return cls(scores={"": list(map(_rounded, model.predict(passages)))})
-        rankings = list(map(RankingRecord.of, model.explain(passages)))
         return cls(scores={"": [ranking.final for ranking in rankings]}, rankings=rankings)
 
     @property

@@ -10,7 +10,7 @@ from emphasis_core.comparison.ensemble import BackboneGroup, Ensemble
 from emphasis_core.document import Document, build_document
 from emphasis_core.models.fusion import POOLS, fuse, fusion_weights, with_pools
 from emphasis_core.models.protocol import Scores
-from emphasis_core.text.splitting import Stretch
+from emphasis_core.text.splitting import TypedPassage
 
 MemberScores = Mapping[str, Sequence[Scores]]
 """By member: the tokens' shares in each passage."""
@@ -45,7 +45,7 @@ class Term:
 
 @dataclass(frozen=True)
 class Comparison:
-    stretches: Sequence[Stretch]
+    typed_passages: Sequence[TypedPassage]
     backbones: list[Row]
     pools: list[Row]
     average: Row
@@ -62,10 +62,10 @@ class Comparison:
         The shares are those of the word's best token, since the fusion works on tokens.
         """
         passage = self.fused.document.words[word].passage
-        stretch = self.stretches[passage]
-        place = word - sum(len(earlier.words) for earlier in self.stretches[:passage])
-        first = stretch.first_tokens[place]
-        own = self.fused.token_scores[passage][first : first + stretch.token_counts[place]]
+        typed_passage = self.typed_passages[passage]
+        place = word - sum(len(earlier.words) for earlier in self.typed_passages[:passage])
+        first = typed_passage.first_tokens[place]
+        own = self.fused.token_scores[passage][first : first + typed_passage.token_counts[place]]
         token = first + int(own.argmax())
         return [
             Term(row.name, row.weight, float(row.token_scores[passage][token]))
@@ -91,21 +91,21 @@ def compare_scores(
     ensemble: Ensemble,
     groups: Sequence[BackboneGroup],
     text: str,
-    stretches: Sequence[Stretch],
+    typed_passages: Sequence[TypedPassage],
     scores: MemberScores,
 ) -> Comparison:
     """Fuse these groups alone. A backbone's row is the weighted mean of its sets."""
     present = [name for group in groups for name in group.members]
     weights = input_weights(ensemble, groups)
-    passages = [{name: scores[name][n] for name in present} for n in range(len(stretches))]
+    passages = [{name: scores[name][n] for name in present} for n in range(len(typed_passages))]
     pools = [with_pools(np.stack(list(p.values())))[-len(POOLS) :] for p in passages]
 
     def row(name: str, token_scores: Sequence[Scores]) -> Row:
-        document = build_document(text, stretches, token_scores, ensemble.entry.name)
+        document = build_document(text, typed_passages, token_scores, ensemble.entry.name)
         return Row(name, weights.get(name), token_scores, document)
 
     return Comparison(
-        stretches,
+        typed_passages,
         backbones=[row(group.name, group_scores(ensemble, group, scores)) for group in groups],
         pools=[row(f"{pool} pool", [p[n] for p in pools]) for n, pool in enumerate(POOLS)],
         average=row("plain average", [p[POOLS.index("mean")] for p in pools]),

@@ -2,18 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
 
 from emphasis_core.comparison.ensemble import BackboneGroup, Ensemble
 from emphasis_core.comparison.rows import Comparison, MemberScores, compare_scores
+from emphasis_core.loading import open_model
 from emphasis_core.models.catalog import Entry, find_model
-from emphasis_core.models.loading import open_model
 from emphasis_core.models.protocol import Model
 from emphasis_core.text.passage import Passage
 from emphasis_core.text.splitting import split_text
-
-if TYPE_CHECKING:
-    from emphasis_core.models.member import Member
 
 DEFAULT_ENSEMBLE = "distfuse"
 
@@ -35,19 +31,19 @@ def compare(
     opener: Opener = open_entry,
 ) -> Comparison:
     """`backbones` holds names with commas between them. Only those are opened, one at a time."""
-    groups, stretches = ensemble.choose(backbones), split_text(text)
-    passages = [stretch.passage for stretch in stretches]
+    groups, typed_passages = ensemble.choose(backbones), split_text(text)
+    passages = [typed_passage.passage for typed_passage in typed_passages]
     scores = {
         name: own for group in groups for name, own in score_group(group, passages, opener).items()
     }
-    return compare_scores(ensemble, groups, text, stretches, scores)
+    return compare_scores(ensemble, groups, text, typed_passages, scores)
 
 
 def score_group(
     group: BackboneGroup, passages: Sequence[Passage], opener: Opener = open_entry
 ) -> MemberScores:
-    from emphasis_core.models.fused_members import predict_each  # It imports torch.
+    from emphasis_core.networks.fused_members import predict_each  # It imports torch.
 
-    members = {name: cast("Member", opener(entry)) for name, entry in group.members.items()}
+    members = {name: opener(entry) for name, entry in group.members.items()}
     by_passage = predict_each(members, passages)
     return {name: [scores[name] for scores in by_passage] for name in members}

@@ -46,7 +46,7 @@ def store_examples(entry: Entry) -> None:
         return models[part.name]
 
     def findings(text: str) -> dict[str, Findings]:
-        passages = [stretch.passage for stretch in split_text(text)]
+        passages = [typed_passage.passage for typed_passage in split_text(text)]
         if not entry.members:
             return {"": Findings.of_model(entry, passages, opener)}
         groups = Ensemble.of(entry).groups

@@ -4,7 +4,7 @@ import re
 import string
 
 from emphasis_core.document import Document
-from emphasis_core.exports.runs import holdable, phrases
+from emphasis_core.exports.segments import phrases, without_controls
 
 # Marks that mean something anywhere, at a line's start, and after a number at a line's start.
 _MARKS = re.compile(r"[\\*_`\[\]<~|]|&(?=#?\w+;)|^[-+=#>]|^\d+([.)])", re.MULTILINE)
@@ -14,7 +14,7 @@ _LINE_BREAKS = re.compile(r"\n+")
 
 
 def to_markdown(document: Document) -> str:
-    text = holdable(document.text)
+    text = without_controls(document.text)
     written = list(text)  # What is written for each character.
     for mark in _MARKS.finditer(text):
         written[mark.end() - 1] = "\\" + text[mark.end() - 1]

@@ -3,14 +3,14 @@
 import html
 
 from emphasis_core.document import Document
-from emphasis_core.exports.runs import holdable, runs
+from emphasis_core.exports.segments import segments, without_controls
 
 _SPEAK = '<speak version="1.1" xmlns="http://www.w3.org/2001/10/synthesis" xml:lang="en-US">'
 
 
 def escape(text: str) -> str:
     """For HTML and XML text alike. Both would read a bare carriage return as a line feed."""
-    return html.escape(holdable(text), quote=False).replace("\r", "&#13;")
+    return html.escape(without_controls(text), quote=False).replace("\r", "&#13;")
 
 
 def to_html(document: Document) -> str:
@@ -28,6 +28,6 @@ def to_ssml_prosody(document: Document) -> str:
 
 def _wrap(document: Document, opening: str, closing: str) -> str:
     return "".join(
-        opening + escape(run.text) + closing if run.emphasised else escape(run.text)
-        for run in runs(document)
+        opening + escape(segment.text) + closing if segment.emphasised else escape(segment.text)
+        for segment in segments(document)
     )

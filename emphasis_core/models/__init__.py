@@ -1,1 +1,1 @@
-"""Models, and the folders that hold them."""
+"""What a model is, the folders that hold models, and the ones that run without torch."""

@@ -6,11 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from emphasis_core.errors import EmphasisError
+from emphasis_core.errors import EmphasisError, explaining_missing_packages
 from emphasis_core.locations import ASSETS, runs_folder
-from emphasis_core.models.folder import (
+from emphasis_core.models.configs import (
     CONFIG_FILE,
-    FusionConfig,
     ModelConfig,
     member_folder,
     read_config,
@@ -33,15 +32,19 @@ class Entry:
     @classmethod
     def read(cls, name: str, folder: Path) -> "Entry":
         config = read_config(folder)
-        names = config.members if isinstance(config, FusionConfig) else ()
-        members = (cls.read(f"{name}/{member}", member_folder(folder, member)) for member in names)
+        members = (cls.read(f"{name}/{m}", member_folder(folder, m)) for m in config.member_names)
         return cls(name, folder, config, tuple(members))
 
     @property
     def backbones(self) -> list[Checkpoint]:
-        if isinstance(self.config, FusionConfig):
-            return list(dict.fromkeys(b for member in self.members for b in member.backbones))
-        return [self.config.backbone]
+        own = (part.config.own_backbone for part in (self, *self.members))
+        return list(dict.fromkeys(filter(None, own)))
+
+    @property
+    def downloads(self) -> list[Checkpoint]:
+        """The backbones that must be at hand for the model to open."""
+        passes = (part.config.backbone_pass for part in (self, *self.members))
+        return list(dict.fromkeys(each.checkpoint for each in passes if each))
 
 
 def list_models() -> list[Entry]:
@@ -84,7 +87,8 @@ def _named_folders() -> Iterator[tuple[str, Path]]:
 
 
 def _download(repo: str) -> Path:
-    from huggingface_hub import hf_hub_download, snapshot_download
+    with explaining_missing_packages("A model from the Hub"):
+        from huggingface_hub import hf_hub_download, snapshot_download
 
     from emphasis_core.models.hub import explaining_hub_errors
 

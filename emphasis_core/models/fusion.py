@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from emphasis_core.models.folder import FusionConfig
+from emphasis_core.models.configs import FusionConfig
 from emphasis_core.models.protocol import Scores, normalize
 
 POOLS = ("mean", "max", "min")

@@ -12,7 +12,7 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from emphasis_core.models.pieces import Pieces
-from emphasis_core.models.protocol import Scores
+from emphasis_core.models.protocol import Model, Scores
 from emphasis_core.models.shapes import word_shapes
 from emphasis_core.text.passage import Passage
 
@@ -23,7 +23,7 @@ _PIECES_PER_BATCH = 512
 _MOST_THREADS = 8
 
 
-class OnnxModel:
+class OnnxModel(Model):
     def __init__(self, folder: Path) -> None:
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
         self._tokenizer.no_padding()

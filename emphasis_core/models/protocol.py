@@ -1,8 +1,9 @@
 """All that the rest of the project knows about a model."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +13,21 @@ from emphasis_core.text.passage import Passage
 Scores = NDArray[np.float32]
 
 
-class Model(Protocol):
-    def predict(self, passages: Sequence[Passage]) -> list[Scores]:
-        """For each passage, each token's share of its emphasis, whatever else is in the batch."""
-        ...
+Value = TypeVar("Value")
+
+
+@dataclass
+class SharedBatch:
+    """Passages, with the work on them that several models can share."""
+
+    passages: Sequence[Passage]
+    _done: dict[Hashable, Any] = field(default_factory=dict)
+
+    def once(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        if key not in self._done:
+            self._done[key] = compute()
+        value: Value = self._done[key]
+        return value
 
 
 @dataclass(frozen=True)
@@ -28,11 +40,18 @@ class Ranking:
     final: Scores
 
 
-@runtime_checkable
-class Reranking(Protocol):
-    """A model that can also show how its second stage reordered its first."""
+class Model(ABC):
+    @abstractmethod
+    def predict(self, passages: Sequence[Passage]) -> list[Scores]:
+        """For each passage, each token's share of its emphasis, whatever else is in the batch."""
 
-    def explain(self, passages: Sequence[Passage]) -> list[Ranking]: ...
+    def predict_batch(self, batch: SharedBatch) -> list[Scores]:
+        """The same, for passages that other models read too."""
+        return self.predict(batch.passages)
+
+    def explain(self, passages: Sequence[Passage]) -> list[Ranking]:
+        """How a second stage reordered the first. A model of one stage has nothing to show."""
+        return []
 
 
 def normalize(weights: NDArray[np.floating]) -> Scores:

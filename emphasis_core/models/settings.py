@@ -36,7 +36,7 @@ def short_name(backbone: str) -> str:
     return backbone.replace("\\", "/").rstrip("/").rsplit("/", 1)[-1]
 
 
-class Reading(Settings):
+class LayerRange(Settings):
     """Which of a backbone's layers are read. Layers above the last one are never run."""
 
     layers: tuple[int, int] = (-8, -1)

@@ -1,4 +1,4 @@
-"""What a token looks like and where it stands: cues that a backbone may not pass on."""
+"""What a token looks like and where it stands: signs that a backbone may not pass on."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -109,5 +109,7 @@ def _awkwardness(before: Box, after: Box) -> float:
         return 0.4
     if before.text[-1] in ".,;:!?—–…":
         return 0.0
+    if not after.space and before.text[-1] in "-/":
+        return 0.8
     inside_phrase = before.parts[-1].style.size > 1 and after.parts[0].style.size > 1
     return 0.1 + 0.6 * inside_phrase + 0.3 * (before.text.lower() in _LEADS_ON)

@@ -3,28 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import resvg_py
-
 from emphasis_core.document import Document
-from emphasis_core.errors import EmphasisError
 from emphasis_core.exports.markup import escape
 from emphasis_core.poster.boxes import make_boxes
 from emphasis_core.poster.breaking import Line, break_lines
-from emphasis_core.poster.looks import DEFAULT_LOOK, DEFAULT_SHAPE, LOOKS, SHAPES, Look
+from emphasis_core.poster.looks import Look
 from emphasis_core.poster.typesetting import UNITS_PER_EM, SetText, outline
 
 MARGIN = 120
 _LARGEST_EM = 190
-
-
-@dataclass(frozen=True)
-class Poster:
-    svg: str
-    notices: tuple[str, ...]
-    """Warnings for the user, such as characters that the fonts lack."""
-
-    def png(self) -> bytes:
-        return bytes(resvg_py.svg_to_bytes(svg_string=self.svg, skip_system_fonts=True))
 
 
 @dataclass(frozen=True)
@@ -34,19 +21,13 @@ class _Placed:
     baseline: float
 
 
-def make_poster(
-    document: Document, *, look: str = DEFAULT_LOOK, shape: str = DEFAULT_SHAPE
-) -> Poster:
-    """Set a document as a card. The text always fits, however long it is."""
-    for kind, name, known in (("look", look, LOOKS), ("shape", shape, SHAPES)):
-        if name not in known:
-            raise EmphasisError(f"There is no {kind} {name!r}. Use one of {', '.join(known)}.")
-    chosen, (width, height) = LOOKS[look], SHAPES[shape]
+def draw(document: Document, look: Look, width: int, height: int) -> tuple[str, tuple[str, ...]]:
+    """The SVG, and warnings for the user."""
     # Stories keep clear of the controls that apps lay over their top and bottom.
     room = (width - 2 * MARGIN, height - (5 if height > width else 2.4) * MARGIN)
-    placed = list(_place(break_lines(make_boxes(document, chosen), *room, _LARGEST_EM), chosen))
+    placed = list(_place(break_lines(make_boxes(document, look), *room, _LARGEST_EM), look))
     glyphs = dict.fromkeys((g.font, g.number) for part in placed for g in part.text.glyphs)
-    top, bottom = chosen.background
+    top, bottom = look.background
     svg = [
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
         f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img">',
@@ -55,13 +36,13 @@ def make_poster(
         f'<stop offset="1" stop-color="{bottom}"/></linearGradient>',
         *(f'<path id="{font}-{number}" d="{outline(font, number)}"/>' for font, number in glyphs),
         f'</defs><rect width="{width}" height="{height}" fill="url(#ground)"/>',
-        _ornament(chosen, width, height),
-        f'<g transform="{_fit(placed, chosen, room, width, height)}">' if glyphs else "<g>",
-        *_highlights(placed, chosen),
+        _ornament(look, width, height),
+        f'<g transform="{_fit(placed, look, room, width, height)}">' if glyphs else "<g>",
+        *_highlights(placed, look),
         *map(_letters, placed),
         "</g></svg>",
     ]
-    return Poster("".join(svg), _notices(placed))
+    return "".join(svg), _notices(placed)
 
 
 def _place(lines: Sequence[Line], look: Look) -> Iterator[_Placed]:

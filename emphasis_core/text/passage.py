@@ -14,6 +14,10 @@ MAX_PASSAGE_BYTES = 480
 
 _CLINGS_LEFT = regex.compile(rf"{CLITIC}|[.,;:!?%)\]}}”’]+", regex.IGNORECASE)
 _CLINGS_RIGHT = regex.compile(r"[(\[{“‘#\p{Sc}]")
+# Scripts that are written without spaces, and their punctuation.
+_UNSPACED = regex.compile(
+    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー\u3000-\u303f]"
+)
 _FUSED = frozenset({("can", "not"), ("got", "ta"), ("gon", "na"), ("wan", "na")})
 
 
@@ -46,6 +50,8 @@ class Passage:
 
 def space_between(left: str, right: str) -> bool:
     """Whether a person would type a space between two tokens."""
+    if not (left.isascii() and right.isascii()) and _UNSPACED.search(left[-1] + right[0]):
+        return False
     plain = left.isalpha() and right.isalpha()
     if not plain and (_CLINGS_LEFT.fullmatch(right) or _CLINGS_RIGHT.fullmatch(left)):
         return False

@@ -1,32 +1,33 @@
 """Split a typed text into passages, keeping track of which tokens make up which word."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-import regex
-
 from emphasis_core.errors import EmphasisError
-from emphasis_core.text.letter_case import SENTENCE_ENDS
 from emphasis_core.text.passage import MAX_PASSAGE_BYTES, Passage
+from emphasis_core.text.sentences import LINE_BREAK, sentence_starts
 from emphasis_core.text.tokens import typed_tokens
 from emphasis_core.text.words import Span, find_words
 
 MAX_CHARACTERS = 20_000
 MAX_PASSAGE_WORDS = 50
 
-LINE_BREAK = regex.compile(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
-_CLOSERS = frozenset("”’)]")
-
 
 @dataclass(frozen=True, slots=True)
-class Stretch:
-    """A stretch of typed words, and the passage that a model reads for them."""
+class TypedPassage:
+    """Some words of a typed text, and the passage that a model reads for them."""
 
     words: tuple[Span, ...]
     tokens: tuple[list[str], ...]
     """Each word's tokens, in the letter case that they were typed in."""
     passage: Passage
+
+    @classmethod
+    def of(cls, text: str, words: Sequence[Span]) -> "TypedPassage":
+        tokens = tuple(typed_tokens(text, word) for word in words)
+        return cls(tuple(words), tokens, Passage.from_tokens([t for own in tokens for t in own]))
 
     @property
     def token_counts(self) -> list[int]:
@@ -48,20 +49,14 @@ def check_length(text: str) -> None:
         )
 
 
-def split_text(text: str) -> list[Stretch]:
-    """Every word of the text lands in exactly one stretch."""
+def split_text(text: str) -> list[TypedPassage]:
+    """Every word of the text lands in exactly one passage."""
     check_length(text)
-    stretches = []
-    for words in _paragraphs(text):
-        tokens = [typed_tokens(text, word) for word in words]
-        start = 0
-        while start < len(words):
-            end = start + _words_to_take(tokens[start : start + MAX_PASSAGE_WORDS + 1])
-            taken = tokens[start:end]
-            passage = Passage.from_tokens([token for word in taken for token in word])
-            stretches.append(Stretch(tuple(words[start:end]), tuple(taken), passage))
-            start = end
-    return stretches
+    return [
+        TypedPassage.of(text, words)
+        for paragraph in _paragraphs(text)
+        for words in _within_limits(text, paragraph)
+    ]
 
 
 def _paragraphs(text: str) -> Iterator[list[Span]]:
@@ -77,15 +72,16 @@ def _paragraphs(text: str) -> Iterator[list[Span]]:
         yield paragraph
 
 
-def _words_to_take(words: Sequence[list[str]]) -> int:
-    """All the words if they fit; else up to the last sentence end, or failing that all that fit."""
-    sizes = accumulate(len(" ".join(word).encode()) + 1 for word in words[:MAX_PASSAGE_WORDS])
-    fitting = max(1, sum(size <= MAX_PASSAGE_BYTES for size in sizes))
-    if fitting == len(words):
-        return fitting
-    last_end, ended = 0, False
-    for count, word in enumerate(words[:fitting], start=1):
-        ended = word[-1] in SENTENCE_ENDS or (ended and word[-1] in _CLOSERS)
-        if ended:
-            last_end = count
-    return last_end or fitting
+def _within_limits(text: str, words: Sequence[Span]) -> Iterator[Sequence[Span]]:
+    """As many words as fit at a time, but up to a sentence's end if there is one among them."""
+    sizes = (len(" ".join(typed_tokens(text, word)).encode()) + 1 for word in words)
+    ends = [0, *accumulate(sizes)]
+    start, sentences = 0, None
+    while start < len(words):
+        last = bisect_right(ends, ends[start] + MAX_PASSAGE_BYTES) - 1
+        end = max(start + 1, min(last, start + MAX_PASSAGE_WORDS))
+        if end < len(words):
+            sentences = sentence_starts(text, words) if sentences is None else sentences
+            end = next((index for index in range(end, start, -1) if index in sentences), end)
+        yield words[start:end]
+        start = end

@@ -1,16 +1,17 @@
-"""Find the words of a text as a reader sees them: `don't`, `$35` and `👩‍🚀` are one word each."""
+"""Find the words of a text as a reader sees them: `don't`, `$35` and `👩‍🚀` are one word each.
 
-import threading
+ICU finds the breaks, by dictionary in scripts without spaces. It is made for a text cursor, so it
+also stops inside prices, times and addresses, and those are joined again here.
+"""
+
 import unicodedata
-from collections.abc import Iterator
-from functools import cache, lru_cache
-from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 
 import regex
-
-if TYPE_CHECKING:
-    from spacy.language import Language
+from icu4py.breakers import WordBreaker
 
 
 class Span(NamedTuple):
@@ -20,29 +21,28 @@ class Span(NamedTuple):
     end: int
 
 
-# spaCy strips affixes one at a time, which is quadratic in the length of an unbroken run.
-_LONGEST_RUN_FOR_SPACY = 80
+URL = r"""(?:https?://|www\.|[a-z\d-]++(?:\.[a-z]{2,}+)++/)[^\s<>"]*[^\s<>"'.,;:!?)\]]"""
+EMAIL = r"[\w.+-]++@[\w-]++(?:\.[\w-]++)++"
 
+_LONGEST_CACHED_RUN = 40
 _RUN = regex.compile(r"[^\s\p{Cc}\u200b\ufeff]+")
-_PLAIN_WORDS = regex.compile(r"(?:https?://|www\.)\S+|\w+(?:['-]\w+)*|\W")
-_GRAPHEME = regex.compile(r"\X")
 _SURROGATE = regex.compile(r"[\ud800-\udfff]")
 _APOSTROPHES = str.maketrans("‘’ʼ´“”„", "''''\"\"\"")
 
-# Places where spaCy may cut but a reader would not.
+_ONE_WORD = regex.compile(
+    rf"""(?<![\w.+-]) (?: {URL} | {EMAIL} | (?:\p{{L}}\.){{2,}}(?!\w) | [A-HJ-Z]\.$ | C\+\+ | C\#
+      | (?:Mrs?|Ms|Dr|Prof|St|Mt|Jr|Inc|Ltd|Co|Corp|vs|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.(?!\.) )
+    | \.{{2,}} | -{{2,}} | ^[:;]-?[()DP]$ | ^<3$""",
+    regex.VERBOSE,
+)
 _INSIDE_A_WORD = regex.compile(
-    r"""(?<=\w)(?=\w) | (?<=\w)(?=['-]\w) | (?<=\w['-])(?=\w)
-      | (?<=(?<!\w)[\#@])(?=\w) | (?<=\p{Sc})(?=\d) | (?<=\d)(?=%)""",
+    r"""(?<=\w)(?=[-&]\w) | (?<=\w[-&])(?=\w) | (?<=(?<!\w)[\#@])(?=\w)
+      | (?<=\p{Sc})(?=\d) | (?<=\d)(?=[%°]) | (?<=\d°)(?=[CF])
+      | (?<=\d)(?=[:/–]\d) | (?<=\d[:/–])(?=\d)""",
     regex.VERBOSE,
 )
-# Places where spaCy may not cut but a reader would.
-_BETWEEN_WORDS = regex.compile(
-    r"""(?<=[<>"()\[\]{}*…—。，、！？]) | (?=[<>"()\[\]{}*…—。，、！？])
-      | (?<=\d%)(?=\p{L}) | (?<=\p{L})(?=[!;]) | (?<=[!;])(?=\p{L})
-      | (?=\p{Extended_Pictographic})""",
-    regex.VERBOSE,
-)
-_tokenizer_lock = threading.Lock()
+# To ICU, a stop or a colon between letters is part of a word. In `Dream.Plan.Do` it is not.
+_BETWEEN_WORDS = regex.compile(r"(?<=\p{Ll})\.(?=\p{Lu})|(?<=\p{L}):(?=\p{L})")
 
 
 def straighten(text: str) -> str:
@@ -54,8 +54,7 @@ def find_words(text: str) -> list[Span]:
     """Words and punctuation marks, in order. They never overlap or hold white space."""
     spans = []
     for run in _RUN.finditer(straighten(text)):
-        short = len(run[0]) <= _LONGEST_RUN_FOR_SPACY
-        cuts = _cut_short_run(run[0]) if short else _cut_long_run(run[0])
+        cuts = (_cached_cuts if len(run[0]) <= _LONGEST_CACHED_RUN else _cuts)(run[0])
         spans += [Span(run.start() + start, run.start() + end) for start, end in pairwise(cuts)]
     return spans
 
@@ -67,33 +66,21 @@ def is_punctuation(word: str) -> bool:
     )
 
 
-@lru_cache(maxsize=50_000)
-def _cut_short_run(run: str) -> tuple[int, ...]:
-    if run.isalnum():
+def break_positions(breaker: Iterable[str]) -> list[int]:
+    """Where an ICU breaker's segments end, in Python indices. Its own offsets count UTF-16."""
+    return list(accumulate(map(len, breaker)))
+
+
+def _cuts(run: str) -> tuple[int, ...]:
+    """The edges of the words in a run of text with no white space."""
+    if run.isascii() and run.isalnum():
         return 0, len(run)
-    english = _english()
-    # The memory zone stops spaCy from keeping every string that it has ever seen.
-    with _tokenizer_lock, english.memory_zone():
-        cuts = {token.idx for token in english.tokenizer(run)}
-    cuts |= set(_positions(_BETWEEN_WORDS, run))
-    cuts -= set(_positions(_INSIDE_A_WORD, run))
-    return _on_grapheme_edges(cuts, run)
+    cuts = {0, *break_positions(WordBreaker(run, "en"))}
+    cuts.update(edge for mark in _BETWEEN_WORDS.finditer(run) for edge in mark.span())
+    cuts.difference_update(place.start() for place in _INSIDE_A_WORD.finditer(run))
+    for word in _ONE_WORD.finditer(run):
+        cuts.difference_update(range(word.start() + 1, word.end()))
+    return tuple(sorted(cuts))
 
 
-def _cut_long_run(run: str) -> tuple[int, ...]:
-    return _on_grapheme_edges(set(_positions(_PLAIN_WORDS, run)), run)
-
-
-def _on_grapheme_edges(cuts: set[int], run: str) -> tuple[int, ...]:
-    return tuple(sorted((cuts & set(_positions(_GRAPHEME, run))) | {0, len(run)}))
-
-
-def _positions(pattern: "regex.Pattern[str]", run: str) -> Iterator[int]:
-    return (match.start() for match in pattern.finditer(run))
-
-
-@cache
-def _english() -> "Language":
-    import spacy  # Takes seconds, so `import emphasis_core` does not wait for it.
-
-    return spacy.blank("en")
+_cached_cuts = lru_cache(maxsize=50_000)(_cuts)

@@ -88,11 +88,12 @@ def test_misuse_is_a_clear_error(fast, misuse):
 
 def test_the_fast_model_imports_no_heavy_library():
     code = (
-        "import sys; from emphasis_core import Emphasizer; Emphasizer.load()('Go on!');"
-        "print([name for name in ('transformers', 'gradio', 'optuna', 'training') if name in "
-        "sys.modules])"
+        "import sys; from emphasis_core import Emphasizer; Emphasizer.load()('Go on, go!');"
+        "print(*sys.modules)"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+    imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    heavy = {"torch", "spacy", "transformers", "gradio", "pandas", "optuna", "training"}
+    assert heavy.isdisjoint(imported)
 
 
 def test_a_batch_spread_over_threads_comes_back_in_order(fast, monkeypatch):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from emphasis_core import EmphasisError, make_poster
-from emphasis_core.exports.runs import holdable
+from emphasis_core.exports.segments import without_controls
 from emphasis_core.locations import ASSETS
 from emphasis_core.poster.boxes import make_boxes
 from emphasis_core.poster.breaking import break_lines
@@ -60,7 +60,7 @@ def test_awkward_texts_fit(text):
 def test_any_poster_is_xml_that_holds_its_text(marked, look):
     assert "".join(
         ElementTree.fromstring(make_poster(marked, look=look).svg).itertext()
-    ) == holdable(marked.text)
+    ) == without_controls(marked.text)
 
 
 def test_the_users_own_lines_are_kept():
@@ -109,3 +109,15 @@ def test_a_character_that_the_fonts_lack_is_named():
 def test_an_unknown_look_lists_the_known():
     with pytest.raises(EmphasisError, match="editorial"):
         make_poster(document("Go"), look="neon")
+
+
+@pytest.mark.parametrize(
+    ("text", "boxes"),
+    [
+        ("Win 10\u202f000 or 20–30%", ["Win", "10\u202f000", "or", "20–30%"]),
+        ("A state-of-the-art oven", ["A", "state-", "of-", "the-", "art", "oven"]),
+    ],
+)
+def test_lines_may_break_only_where_unicode_allows(text, boxes):
+    (line,) = make_boxes(document(text), LOOKS["swiss"])
+    assert [box.text for box in line] == boxes

@@ -1,8 +1,8 @@
 import pytest
 
 from emphasis_core.models.settings import SelectionRule
-from emphasis_core.pins import Pins
-from emphasis_core.selection import select, select_top
+from emphasis_core.selection.amount import select, select_top
+from emphasis_core.selection.pins import Pins
 from tests.support.making import document
 
 RULE = SelectionRule(threshold=0.7, beside=0.5)

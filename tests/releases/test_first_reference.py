@@ -28,7 +28,7 @@ def test_the_library():
     assert all(isinstance(w, Word) and TEXT[w.start : w.end] == w.text for w in doc.words)
     assert sum(word.score for word in doc.words) == pytest.approx(1)
     assert {(word.passage, word.is_punctuation) for word in doc.words} == {(0, False)}
-    assert [word.text for word in doc.top(2)] == ["weather", "wait"]
+    assert [word.text for word in doc.top(2)] == ["wait", "weather"]
     assert doc.selection == [word for word in doc.words if word.selected]
     assert {"wait", "weather"} <= {word.text for word in doc.selection}
     assert [word.text for word in doc.with_selection(doc.words[2:3]).selection] == ["for"]

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from emphasis_core import Emphasizer
-from training.events import read_events
+from training.evaluation.report import read_report
 from training.jobs.job import Job
-from training.results.report import read_report
+from training.runs.events import read_events
 
 FORMATS = sorted(Path(__file__).parent.glob("format-*"))
 

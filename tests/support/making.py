@@ -11,8 +11,9 @@ import pytest
 from emphasis_core import Document, Word
 from emphasis_core.text.words import find_words
 from training.data.sources import SAMPLE, read_data
-from training.recipe import merge, parse_recipe
-from training.run import Run
+from training.recipes.loading import parse_recipe
+from training.recipes.recipe import merge
+from training.runs.run import Run
 
 ROOT = Path(__file__).resolve().parents[2]
 CASES = ROOT / "tests" / "cases"

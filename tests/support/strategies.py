@@ -31,7 +31,7 @@ def texts(characters):
 
 
 any_text = texts(st.characters(exclude_categories=())) | st.text()
-holdable_text = texts(st.characters(exclude_categories=("Cc", "Cs", "Cn")))
+text_without_controls = texts(st.characters(exclude_categories=("Cc", "Cs", "Cn")))
 
 
 def documents(text):

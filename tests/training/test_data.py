@@ -82,7 +82,7 @@ def test_repeats_of_a_bold_line_are_its_annotators(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "message"), [("**Go** on\nStay **here", "line 2: a"), ("Go on", "no ..bold")]
+    ("content", "message"), [("**Go** on\nStay **here", "line 2: A"), ("Go on", "no ..bold")]
 )
 def test_bad_bold_lines_are_refused(tmp_path, content, message):
     with pytest.raises(EmphasisError, match=message):

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from emphasis_core.models.folder import FusionConfig
+from emphasis_core.models.configs import FusionConfig
 from emphasis_core.models.fusion import fuse, fusion_weights, with_pools
 from emphasis_core.models.protocol import normalize
 from training.data.sources import SAMPLE, read_data
-from training.fusion import cross_validate_fusion, fit_fusion
-from training.metric import Matches
-from training.recipe import FusionRecipe
+from training.evaluation.metric import Matches
+from training.learning.fusion import cross_validate_fusion, fit_fusion
+from training.recipes.parts import FusionRecipe
 
 A, B = np.array([0.8, 0.2], np.float32), np.array([0.4, 0.6], np.float32)
 

@@ -6,11 +6,11 @@ import pytest
 from emphasis_core import EmphasisError, Emphasizer
 from tests.support.making import EMPHASIS, recipe, wait_for
 from training.data.sources import SAMPLE, read_data
-from training.events import Event
 from training.jobs import queue
 from training.jobs.estimate import estimate_seconds
 from training.jobs.job import list_jobs
 from training.jobs.progress import Cell, fold_grid, seconds_left
+from training.runs.events import Event
 
 SLEEPER = [sys.executable, "-c", "import time; time.sleep(300)"]
 

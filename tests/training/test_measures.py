@@ -5,10 +5,10 @@ import pytest
 import torch
 
 from training.data.example import Example
-from training.loop import Plan
-from training.losses import ranking_loss, sigmoid_loss, softmax_loss
-from training.metric import Matches, match
-from training.selection import SelectionTask
+from training.evaluation.metric import Matches, match
+from training.evaluation.selection import SelectionTask
+from training.learning.loop import Plan
+from training.learning.losses import ranking_loss, sigmoid_loss, softmax_loss
 
 
 def test_gold_ties_all_count_and_short_texts_do_not():

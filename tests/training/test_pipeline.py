@@ -5,18 +5,18 @@ import pytest
 import torch
 
 from emphasis_core import EmphasisError, Emphasizer
+from emphasis_core.loading import open_model
 from emphasis_core.models.catalog import Entry
-from emphasis_core.models.loading import open_model
-from emphasis_core.models.weights import load_weights
+from emphasis_core.networks.weights import load_weights
 from tests.support.making import open_run, recipe
 from tests.support.tiny import FAMILIES
 from training.data.sources import SAMPLE, Data, read_data
-from training.members.learner import MemberLearner
-from training.members.material import Material
+from training.evaluation.report import read_report
+from training.learning.encoding import EncodedCorpus
+from training.learning.member import MemberLearner
 from training.pipeline import train
-from training.results.report import read_report
-from training.run import Run
-from training.search.trial import Trial
+from training.runs.run import Run
+from training.runs.trial import Trial
 
 
 def test_all_families_train_save_load_and_fuse(fused_run):
@@ -75,7 +75,7 @@ def test_a_saved_member_predicts_what_it_did_in_training(tiny, tmp_path, family,
 
 def test_the_backbone_is_frozen_for_the_first_epoch_only(tiny):
     (member,) = recipe(tiny("bert"), defaults={"tuning": "full"}).members
-    learner = MemberLearner(member, Material(member, read_data(SAMPLE).train, "built-in"))
+    learner = MemberLearner(member, EncodedCorpus(member, read_data(SAMPLE).train, "built-in"))
     weight = learner.tuned["encoder.layer.0.output.dense.weight"]
     original = weight.clone()
     assert [torch.equal(weight, original) for _ in learner.fit(range(20))] == [True, False]
@@ -122,7 +122,7 @@ def test_frozen_features_are_computed_once(tiny, home):
     examples = read_data(SAMPLE).train[:7]
 
     def features():
-        return [lesson.features for lesson in Material(member, examples, "built-in").gold]
+        return [text.vectors for text in EncodedCorpus(member, examples, "built-in").gold]
 
     first = features()
     written = {path: path.stat().st_mtime_ns for path in home.glob("features/gpt2-*/*.npy")}

@@ -2,18 +2,18 @@ import numpy as np
 import pytest
 import torch
 
-from emphasis_core.models.backbone import Backbone
-from emphasis_core.models.loading import open_model
-from emphasis_core.models.settings import Reading
+from emphasis_core.loading import open_model
+from emphasis_core.models.settings import LayerRange
+from emphasis_core.networks.backbone import Backbone
 from tests.support.making import open_run, recipe
 from tests.support.tiny import FAMILIES
-from training import precision
 from training.data.sources import SAMPLE, read_data
-from training.events import read_events
-from training.features import encode
+from training.evaluation.report import read_report
+from training.learning import precision
+from training.learning.features import encode
 from training.pipeline import train
-from training.results.report import read_report
-from training.search.trial import Trial
+from training.runs.events import read_events
+from training.runs.trial import Trial
 
 CPU = torch.device("cpu")
 
@@ -49,7 +49,7 @@ def test_bfloat16_needs_the_instructions_and_can_be_refused(bfloat16_processor, 
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_vectors_read_in_bfloat16_are_close_to_exact(family, tiny, bfloat16_processor):
-    backbone, reading = Backbone(str(tiny(family))), Reading(layers=(1, 2), layer_norm=True)
+    backbone, reading = Backbone(str(tiny(family))), LayerRange(layers=(1, 2), layer_norm=True)
     passages = [example.passage for example in read_data(SAMPLE).train[:4]]
     exact = backbone.read([backbone.split(passage) for passage in passages], reading)
     narrow = torch.cat(encode(backbone, reading, passages))

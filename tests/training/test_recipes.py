@@ -2,8 +2,8 @@ import pytest
 
 from emphasis_core import EmphasisError
 from emphasis_core.locations import ASSETS
-from training.recipe import load_recipe, parse_recipe, preset_names
-from training.results.report import read_report
+from training.evaluation.report import read_report
+from training.recipes.loading import load_recipe, parse_recipe, preset_names
 
 
 @pytest.mark.parametrize("name", preset_names())
@@ -30,7 +30,7 @@ def test_the_paper_preset_is_the_papers():
 
 
 @pytest.mark.parametrize(
-    ("model", "preset"), [("fast", "fast"), ("distfuse", "shipped"), ("two-stage", "two-stage")]
+    ("model", "preset"), [("fast", "fast"), ("distfuse", "distfuse"), ("two-stage", "two-stage")]
 )
 def test_each_shipped_model_was_made_by_its_preset(model, preset):
     assert parse_recipe(read_report(ASSETS / "models" / model).recipe, model) == load_recipe(preset)

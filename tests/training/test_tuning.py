@@ -3,16 +3,16 @@ import torch
 
 from tests.support.making import recipe
 from training.data.sources import SAMPLE, read_data
-from training.losses import label_loss
-from training.members.learner import MemberLearner
-from training.members.material import Material
-from training.members.tuning import averaging, by_learning_rate
+from training.learning.encoding import EncodedCorpus
+from training.learning.losses import label_loss
+from training.learning.member import MemberLearner
+from training.learning.tuning import averaging, by_learning_rate
 
 
 def learner_of(backbone, **settings):
     (member,) = recipe(backbone, defaults={"frozen_epochs": 0, **settings}).members
     torch.manual_seed(0)
-    return MemberLearner(member, Material(member, read_data(SAMPLE).train, "built-in"))
+    return MemberLearner(member, EncodedCorpus(member, read_data(SAMPLE).train, "built-in"))
 
 
 def test_each_layer_down_learns_more_slowly(tiny):

@@ -5,10 +5,10 @@ from emphasis_core.text.passage import Passage
 from tests.support.making import recipe
 from training.data.corpus import write_corpus
 from training.data.sources import SAMPLE, Data, read_data
-from training.run import Run
-from training.teaching import prose, unlabelled
-from training.teaching.closeness import Closeness
-from training.teaching.variations import vary
+from training.distillation import sources, unlabelled
+from training.distillation.near_duplicates import NearDuplicates
+from training.distillation.variations import vary
+from training.runs.run import Run
 
 FORTUNES = """\
 Kettles boil sooner when ignored.  Toast does not.
@@ -30,11 +30,11 @@ WORDNET = """\
 
 
 def sentences(source):
-    return [Passage.from_tokens(tokens).text for tokens in prose.read_source(str(source))]
+    return [Passage.from_tokens(tokens).text for tokens in sources.read_source(str(source))]
 
 
 def test_fortunes_become_plain_sentences_without_their_authors(tmp_path, monkeypatch):
-    monkeypatch.setattr(prose, "FORTUNES", tmp_path)
+    monkeypatch.setattr(sources, "FORTUNES", tmp_path)
     (tmp_path / "kitchen").write_text(FORTUNES)
     (tmp_path / "kitchen.dat").write_bytes(bytes(8))
     assert sentences("fortunes") == [
@@ -45,16 +45,16 @@ def test_fortunes_become_plain_sentences_without_their_authors(tmp_path, monkeyp
 
 
 def test_wordnet_gives_its_examples_and_not_its_definitions(tmp_path, monkeypatch):
-    monkeypatch.setattr(prose, "WORDNET", tmp_path)
+    monkeypatch.setattr(sources, "WORDNET", tmp_path)
     (tmp_path / "data.verb").write_text(WORDNET)
     assert sentences("wordnet") == ["Rinse the cups", "She rinsed the sand from her feet."]
-    assert prose.count_texts("wordnet") == 2
+    assert sources.count_texts("wordnet") == 2
 
 
 def test_a_missing_package_is_named(tmp_path, monkeypatch):
-    monkeypatch.setattr(prose, "WORDNET", tmp_path)
+    monkeypatch.setattr(sources, "WORDNET", tmp_path)
     with pytest.raises(EmphasisError, match="Install Debian's wordnet-base"):
-        prose.read_source("wordnet")
+        sources.read_source("wordnet")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -79,7 +79,7 @@ def test_a_file_in_the_corpus_format_gives_its_texts(tmp_path):
 def test_a_bad_file_is_refused(tmp_path, content, message):
     (tmp_path / "texts.txt").write_text(content)
     with pytest.raises(EmphasisError, match=message):
-        prose.read_source(str(tmp_path / "texts.txt"))
+        sources.read_source(str(tmp_path / "texts.txt"))
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_a_bad_file_is_refused(tmp_path, content, message):
 )
 def test_closeness_sees_through_case_punctuation_and_small_edits(text, close):
     known = ["Bring your own sun .", "Small steps still cross wide rivers and tall hills"]
-    assert (text.split() in Closeness(map(str.split, known))) == close
+    assert (text.split() in NearDuplicates(map(str.split, known))) == close
 
 
 def test_variations_are_seeded_and_mostly_new():
@@ -118,7 +118,7 @@ def gather(tmp_path, lines, variations=0):
 def test_nothing_close_to_a_dev_text_is_kept(tmp_path):
     texts = [example.passage.text.upper() for example in read_data(SAMPLE).train]
     run, kept = gather(tmp_path, [*texts, "Otters juggle pebbles.", "Otters juggle pebbles."], 4)
-    dev = Closeness(example.passage.tokens for example in run.data.dev)
+    dev = NearDuplicates(example.passage.tokens for example in run.data.dev)
     assert (kept.sources[0].texts, kept.sources[0].dropped) == (1, len(texts))
     assert kept.sources[1].texts
     assert kept.sources[1].dropped  # Ten training texts are in dev too.

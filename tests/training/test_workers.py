@@ -15,9 +15,9 @@ import pytest
 
 from emphasis_core.models.catalog import Entry
 from tests.support.making import free_port, missing, open_run, recipe, train_command, wait_for
-from training.events import read_events
+from training.evaluation.report import read_report
 from training.pipeline import train
-from training.results.report import read_report
+from training.runs.events import read_events
 
 SEARCH = {"trials": 5, "keep": 2, "ranges": {"head_lr": [0.001, 0.03], "input_dropout": [0, 0.4]}}
 

@@ -1,17 +1,13 @@
 """The SemEval-2020 Task 10 corpus. It states no licence, so users get it from the organisers."""
 
-import hashlib
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-import httpx
-
 from emphasis_core.errors import EmphasisError, brief
-from emphasis_core.files import write_whole
 from emphasis_core.locations import home
-from emphasis_core.models.folder import sha256
+from emphasis_core.models.configs import sha256
 
 SOURCE = (
     "https://raw.githubusercontent.com/RiTUAL-UH/SemEval2020_Task10_Emphasis_Selection/"
@@ -71,7 +67,7 @@ def download_corpus(source: str = SOURCE, files: Mapping[str, Release] = FILES) 
     for name, release in files.items():
         path = folder / name
         if not path.exists():
-            write_whole(path, _fetch(f"{source}/{release.path}", release))
+            _fetch(f"{source}/{release.path}", release, path)
         elif sha256(path) != release.sha256:
             raise EmphasisError(
                 f"{path} differs from the organisers' file. "
@@ -80,16 +76,18 @@ def download_corpus(source: str = SOURCE, files: Mapping[str, Release] = FILES) 
     return folder
 
 
-def _fetch(url: str, release: Release) -> bytes:
+def _fetch(url: str, release: Release, path: Path) -> None:
+    import pooch
+
+    pooch.get_logger().disabled = True
     try:
-        content = httpx.get(url, follow_redirects=True, timeout=30).raise_for_status().content
-    except httpx.HTTPError as error:
+        pooch.retrieve(url, release.sha256, path.name, path.parent)
+    except OSError as error:
         raise EmphasisError(
             f"Cannot download {url}: {brief(error)}. Check your connection, or set "
             "EMPHASIS_CORPUS to a folder that has the corpus."
         ) from error
-    if hashlib.sha256(content).hexdigest() != release.sha256:
+    except ValueError as error:
         raise EmphasisError(
             f"{url} does not match its known hash, and was not saved. Try again later."
-        )
-    return content
+        ) from error

@@ -50,10 +50,15 @@ class TypedText:
 
     def document(self, token_scores: Scores, model: str = "") -> Document:
         """The document that these scores for the example's tokens amount to."""
-        stretches = split_text(self.text)
-        by_word = (carry_over(token_scores, self.spans, stretch.words) for stretch in stretches)
-        scores = (np.repeat(s, t.token_counts) for s, t in zip(by_word, stretches, strict=True))
-        return build_document(self.text, stretches, scores, model)
+        typed_passages = split_text(self.text)
+        by_word = (
+            carry_over(token_scores, self.spans, typed_passage.words)
+            for typed_passage in typed_passages
+        )
+        scores = (
+            np.repeat(s, t.token_counts) for s, t in zip(by_word, typed_passages, strict=True)
+        )
+        return build_document(self.text, typed_passages, scores, model)
 
 
 def carry_over(

@@ -14,22 +14,22 @@ from huggingface_hub import hf_hub_download
 from torch import nn
 
 from emphasis_core.errors import EmphasisError, brief
-from emphasis_core.models.batching import BATCH_SIZE
 from emphasis_core.models.catalog import Entry, find_model
 from emphasis_core.models.checkpoints import local_folder
-from emphasis_core.models.cues import Cues, read_cues
-from emphasis_core.models.devices import best_device
 from emphasis_core.models.families import family_of
-from emphasis_core.models.folder import MemberConfig, TwoStageConfig
-from emphasis_core.models.head import Head
 from emphasis_core.models.hub import explaining_hub_errors
-from emphasis_core.models.ranker import Reranker
+from emphasis_core.networks.batching import BATCH_SIZE
+from emphasis_core.networks.devices import best_device
+from emphasis_core.networks.head import Head
+from emphasis_core.networks.ranker import Reranker
+from emphasis_core.networks.token_features import TokenFeatures, token_features
 from emphasis_core.text.passage import Passage
 from training.data.example import Example
+from training.distillation.sources import count_texts
 from training.jobs.queue import job_threads
-from training.precision import in_cpu_bfloat16
-from training.recipe import Part, Recipe, TwoStageRecipe
-from training.teaching.prose import count_texts
+from training.learning.precision import in_cpu_bfloat16
+from training.recipes.parts import Part, TwoStageRecipe
+from training.recipes.recipe import Recipe
 
 _PIECES_PER_TOKEN = 1.3
 _START_UP_SECONDS = 20
@@ -66,8 +66,8 @@ def _seconds(recipe: Recipe, part: Part, examples: Sequence[Example], unlabelled
         fitting = part.second_epochs * _time_step(reranker, lambda: reranker(passages, candidates))
     else:
         head = Head(part.head, len(layers), width)
-        cues = Cues.join(read_cues(batch, None), vectors.device)
-        head_step = _time_step(head, lambda: head(vectors, cues))
+        features = TokenFeatures.join(token_features(batch, None), vectors.device)
+        head_step = _time_step(head, lambda: head(vectors, features))
         fitting = part.epochs * head_step
         if part.tuning != "frozen":
             # LoRA computes no gradients for the backbone's own weights, a third of the work.
@@ -90,9 +90,8 @@ def _labelling_seconds(teachers: Sequence[str], examples: Sequence[Example]) -> 
     entries = [Entry.read(name, find_model(name)) for name in teachers]
     passes = set()
     for part in (part for entry in entries for part in entry.members or (entry,)):
-        if isinstance(config := part.config, MemberConfig | TwoStageConfig):
-            tuned = isinstance(config, MemberConfig) and config.tuning != "frozen"
-            passes.add((config.backbone, config.reading, part.folder if tuned else None))
+        if run := part.config.backbone_pass:
+            passes.add((run.checkpoint, run.layers, run.tuning != "frozen" and part.folder))
     batch, seconds = [example.passage for example in examples[:BATCH_SIZE]], 0.0
     for checkpoint, reading, _ in passes:
         width, depth = _backbone_size(checkpoint.name, checkpoint.revision)

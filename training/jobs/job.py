@@ -12,8 +12,9 @@ import psutil
 from emphasis_core.files import write_whole
 from emphasis_core.locations import runs_folder
 from emphasis_core.models.settings import Settings
-from training.recipe import Recipe, load_recipe
-from training.run import RUN_FILE, read_run_file
+from training.recipes.loading import load_recipe
+from training.recipes.recipe import Recipe
+from training.runs.record import RUN_FILE, RunRecord
 
 JOB_FILE = "job.json"
 RECIPE_FILE = "recipe.toml"
@@ -24,7 +25,7 @@ State = Literal["queued", "running", "finished", "stopped", "failed"]
 _LOG_TAIL_BYTES = 12_000
 
 
-class Ticket(Settings):
+class JobRecord(Settings):
     """What job.json holds. `program` followed by `arguments` is the command to run."""
 
     program: list[str]
@@ -49,49 +50,48 @@ class Job:
         return self.folder / "model"
 
     @property
-    def ticket(self) -> Ticket | None:
+    def record(self) -> JobRecord | None:
         """None for a run that was started from a terminal."""
         with suppress(OSError, ValueError):
-            return Ticket.model_validate_json((self.folder / JOB_FILE).read_bytes())
+            return JobRecord.model_validate_json((self.folder / JOB_FILE).read_bytes())
         return None
 
-    def save(self, ticket: Ticket, **changes: object) -> None:
+    def save(self, record: JobRecord, **changes: object) -> None:
         write_whole(
-            self.folder / JOB_FILE, ticket.model_copy(update=changes).model_dump_json(indent=2)
+            self.folder / JOB_FILE, record.model_copy(update=changes).model_dump_json(indent=2)
         )
 
     @property
     def recipe(self) -> Recipe:
-        if (self.folder / RUN_FILE).exists():
-            return read_run_file(self.folder)[0]
-        return load_recipe(self.folder / RECIPE_FILE)
+        begun = RunRecord.read(self.folder)
+        return begun.recipe if begun else load_recipe(self.folder / RECIPE_FILE)
 
     @property
     def command(self) -> str:
-        return shlex.join(["emphasis", *ticket.arguments]) if (ticket := self.ticket) else ""
+        return shlex.join(["emphasis", *record.arguments]) if (record := self.record) else ""
 
     @property
     def process(self) -> psutil.Process | None:
         """The job's runner, if it lives. Its command line tells it from a reuse of its number."""
-        ticket = self.ticket
+        record = self.record
         with suppress(psutil.Error):
             if (
-                ticket
-                and ticket.pid
-                and str(self.folder) in (process := psutil.Process(ticket.pid)).cmdline()
+                record
+                and record.pid
+                and str(self.folder) in (process := psutil.Process(record.pid)).cmdline()
             ):
                 return process
         return None
 
     @property
     def state(self) -> State:
-        alive = self.process is not None  # Asked first: a runner writes its ticket, then exits.
-        ticket = self.ticket
+        alive = self.process is not None  # Asked first: a runner writes its record, then exits.
+        record = self.record
         if self.model_folder.is_dir():
             return "finished"
-        if alive and ticket:
-            return "running" if ticket.started else "queued"
-        return "failed" if ticket and ticket.exit_code else "stopped"
+        if alive and record:
+            return "running" if record.started else "queued"
+        return "failed" if record and record.exit_code else "stopped"
 
     @property
     def log(self) -> str:
@@ -103,8 +103,8 @@ class Job:
     @property
     def failure(self) -> str:
         """The command's last line names the cause, unless it was killed."""
-        ticket = self.ticket
-        if ticket and ticket.exit_code == -9:
+        record = self.record
+        if record and record.exit_code == -9:
             return (
                 "The system killed the job, which usually means that memory ran out. "
                 "Choose a smaller backbone or frozen tuning, or close other programs and resume."

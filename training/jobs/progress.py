@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mean
 
-from training.events import Event
-from training.recipe import Recipe
+from training.recipes.recipe import Recipe
+from training.runs.events import Event
 
 
 @dataclass(frozen=True)

@@ -18,9 +18,9 @@ from emphasis_core.errors import EmphasisError
 from emphasis_core.files import write_whole
 from emphasis_core.locations import runs_folder
 from training.data.download import corpus_folder
-from training.jobs.job import LOG_FILE, RECIPE_FILE, Job, Ticket, list_jobs
+from training.jobs.job import LOG_FILE, RECIPE_FILE, Job, JobRecord, list_jobs
 from training.jobs.runner import queue_lock
-from training.recipe import Recipe
+from training.recipes.recipe import Recipe
 
 MAX_QUEUED = 5
 
@@ -50,23 +50,25 @@ def submit(
             "--corpus",
             str(data),
         ]
-        _launch(job, Ticket(program=list(program), arguments=arguments, estimate_seconds=estimate))
+        _launch(
+            job, JobRecord(program=list(program), arguments=arguments, estimate_seconds=estimate)
+        )
     return job
 
 
 def resume(job: Job, program: Sequence[str]) -> None:
     with queue_lock(runs_folder()):
-        ticket = job.ticket
+        record = job.record
         if job.state not in ("stopped", "failed"):
             raise EmphasisError(
                 f"{job.name} is {job.state}. Only a stopped or failed job can resume."
             )
-        if ticket is None:
+        if record is None:
             raise EmphasisError(
                 f"{job.name} was started in a terminal. Run the same command there again."
             )
         _check_room()
-        _launch(job, ticket.model_copy(update={"program": list(program)}))
+        _launch(job, record.model_copy(update={"program": list(program)}))
 
 
 def stop(job: Job) -> None:
@@ -117,7 +119,7 @@ def _new_folder(title: str) -> Path:
     return folder
 
 
-def _launch(job: Job, ticket: Ticket) -> None:
+def _launch(job: Job, record: JobRecord) -> None:
     # On a Space the project is not installed, so the job is told where its packages lie.
     paths = [str(Path(__file__).resolve().parents[2]), os.environ.get("PYTHONPATH")]
     environment = {
@@ -136,5 +138,5 @@ def _launch(job: Job, ticket: Ticket) -> None:
             env=environment,
             start_new_session=True,
         )
-    job.save(ticket, queued_at=time.time(), pid=runner.pid, started=False, exit_code=None)
+    job.save(record, queued_at=time.time(), pid=runner.pid, started=False, exit_code=None)
     threading.Thread(target=runner.wait, daemon=True).start()  # Or it would linger as a zombie.

@@ -12,20 +12,20 @@ from training.jobs.job import Job, list_jobs
 
 
 def run(job: Job) -> None:
-    with queue_lock(job.folder.parent):  # Held by whoever started us until our ticket is written.
-        ticket = job.ticket
-    if ticket is None:
+    with queue_lock(job.folder.parent):  # Held by whoever started us until our record is written.
+        record = job.record
+    if record is None:
         return
     while any(
-        other.process and (t := other.ticket) and t.queued_at < ticket.queued_at
+        other.process and (t := other.record) and t.queued_at < record.queued_at
         for other in list_jobs()
     ):
         time.sleep(1)
     if hasattr(os, "nice"):
         os.nice(10)
-    job.save(ticket, started=True)
-    code = subprocess.run([*ticket.program, *ticket.arguments], check=False).returncode
-    job.save(ticket, started=True, exit_code=code)
+    job.save(record, started=True)
+    code = subprocess.run([*record.program, *record.arguments], check=False).returncode
+    job.save(record, started=True, exit_code=code)
 
 
 def queue_lock(runs: Path) -> FileLock:

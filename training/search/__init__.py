@@ -1,1 +1,1 @@
-"""The hyperparameter search: trials, their folds, and the workers that share them."""
+"""The hyperparameter search, and the workers that share it."""

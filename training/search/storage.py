@@ -8,7 +8,7 @@ from optuna.storages.journal import JournalFileBackend
 
 from emphasis_core.errors import EmphasisError, brief
 from emphasis_core.files import write_whole
-from training.run import Run
+from training.runs.run import Run
 
 HEARTBEAT_SECONDS = 3
 _GRACE_SECONDS = 15

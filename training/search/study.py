@@ -15,13 +15,14 @@ from optuna.storages import BaseStorage, RDBStorage
 from optuna.trial import FrozenTrial, TrialState
 
 from emphasis_core.errors import EmphasisError
-from training.events import Event
-from training.learners import prepare_learners
-from training.loop import DivergedError, LearnerMaker
-from training.recipe import MemberRecipe, Part
-from training.results.report import TrialRecord
-from training.run import Run
-from training.search.trial import Trial
+from training.evaluation.report import TrialRecord
+from training.learning.loop import DivergedError, LearnerMaker
+from training.recipes.parts import Part
+from training.runs.events import Event
+from training.runs.record import run_identity
+from training.runs.run import Run
+from training.runs.trial import Trial
+from training.search.learners import prepare_learners
 
 _PLACE = "place"
 _FINISHED = (TrialState.COMPLETE, TrialState.PRUNED)
@@ -34,7 +35,7 @@ class Search:
         self._has_heartbeat = isinstance(storage, RDBStorage)
         with run.lock("search"):
             self._study = optuna.create_study(
-                study_name=f"{run.identity}-{part.label}",
+                study_name=f"{run_identity(run.folder)}-{part.label}",
                 storage=storage,
                 direction="maximize",
                 # Nothing is pruned until there are enough whole trials to keep.
@@ -83,7 +84,7 @@ class Search:
     def _run_one(self, learners: Callable[[], LearnerMaker]) -> bool:
         with ExitStack() as gate:
             gate.enter_context(self.run.lock("search"))
-            self._bury_the_dead()
+            self._fail_abandoned_trials()
             taken = self._trials(*_FINISHED, TrialState.RUNNING)
             place = next((n for n in range(1, self._places + 1) if n not in taken), None)
             if place is None:
@@ -142,15 +143,15 @@ class Search:
 
     def _suggest(self, stored: optuna.Trial) -> dict[str, float]:
         search = self.run.recipe.search
-        if self._places == 1 or not isinstance(self.part, MemberRecipe):
+        if self._places == 1:
             return {}
         return {
             name: stored.suggest_float(name, low, high, log=name.endswith("_lr"))
             for name, (low, high) in sorted(search.ranges.items())
-            if name != "backbone_lr" or self.part.tuning != "frozen"
+            if self.part.can_search(name)
         }
 
-    def _bury_the_dead(self) -> None:
+    def _fail_abandoned_trials(self) -> None:
         """A worker is dead when its heartbeat stops or, with a journal, when its lock is free."""
         optuna.storages.fail_stale_trials(self._study)
         for stored in self._study.get_trials(deepcopy=False, states=[TrialState.RUNNING]):

@@ -7,8 +7,10 @@ from typing import Any
 import gradio as gr
 
 from emphasis_app.web.access import Access
-from emphasis_app.web.handlers import LIVE, PRIVATE, markup, model_picker, serve_file
-from emphasis_app.web.shelf import Shelf
+from emphasis_app.web.components import markup, model_picker
+from emphasis_app.web.events import LIVE, PRIVATE
+from emphasis_app.web.model_cache import ModelCache
+from emphasis_app.web.served_files import serve_file
 from emphasis_app.web.tabs.studio import MOST_WORDS
 from emphasis_app.web.views.heatmap import still_heatmap
 from emphasis_app.web.views.markup import heading, hint, notice, table
@@ -19,7 +21,7 @@ PUBLIC_CHARACTERS = 1_000_000
 _PREVIEW_ROWS = 8
 
 
-def build(shelf: Shelf, page: gr.Blocks, tab: gr.Tab, access: Access) -> None:
+def build(model_cache: ModelCache, page: gr.Blocks, tab: gr.Tab, access: Access) -> None:
     extensions = [f".{format}" for format in FORMATS]
     with gr.Row():
         with gr.Column(scale=2, min_width=300):
@@ -32,7 +34,7 @@ def build(shelf: Shelf, page: gr.Blocks, tab: gr.Tab, access: Access) -> None:
                 placeholder="Found by itself if left empty",
                 max_lines=1,
             )
-            model = model_picker(shelf, page, tab, label="Model for the file")
+            model = model_picker(model_cache, page, tab, label="Model for the file")
             amount = gr.Slider(
                 0,
                 MOST_WORDS,
@@ -84,7 +86,7 @@ def build(shelf: Shelf, page: gr.Blocks, tab: gr.Tab, access: Access) -> None:
 
         def documents(batch: Batch) -> Iterator[Document]:
             for done, document in enumerate(
-                batch.score(shelf.emphasizer(chosen), int(count) or None)
+                batch.score(model_cache.emphasizer(chosen), int(count) or None)
             ):
                 if done < _PREVIEW_ROWS:
                     first.append(document)

@@ -6,9 +6,10 @@ from typing import Any
 import gradio as gr
 
 from emphasis_app.web.comparison import Comparer, Request, next_steps
+from emphasis_app.web.components import example_chips, markup, model_picker, static
 from emphasis_app.web.downloads import Downloads
-from emphasis_app.web.handlers import QUIET, example_chips, markup, model_picker, static
-from emphasis_app.web.shelf import Shelf
+from emphasis_app.web.events import QUIET
+from emphasis_app.web.model_cache import ModelCache
 from emphasis_app.web.views.comparison import comparison_view
 from emphasis_app.web.views.markup import hint, notice
 from emphasis_core.comparison.scoring import DEFAULT_ENSEMBLE
@@ -32,7 +33,7 @@ Answer = dict[str, Any]
 
 
 def build(
-    shelf: Shelf, downloads: Downloads, page: gr.Blocks, tab: gr.Tab, typed: gr.Textbox
+    model_cache: ModelCache, downloads: Downloads, page: gr.Blocks, tab: gr.Tab, typed: gr.Textbox
 ) -> None:
     markup(_INTRODUCTION)
     with gr.Row(equal_height=True):
@@ -40,7 +41,7 @@ def build(
             label="Text to compare on", max_lines=5, scale=4, min_width=280, elem_id="compare-text"
         )
         ensemble = model_picker(
-            shelf,
+            model_cache,
             page,
             tab,
             label="Ensemble",
@@ -52,7 +53,7 @@ def build(
         hint("Loading…"),
         elem_id="comparison",
         js_on_load=static("compare.js"),
-        server_functions=server_functions(Comparer(shelf, downloads)),
+        server_functions=server_functions(Comparer(model_cache, downloads)),
     )
     opened = tab.select(None, typed, text, js="(text) => text", **QUIET)
     text.change(None, text, typed, js="(text) => text", **QUIET)

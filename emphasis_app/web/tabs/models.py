@@ -6,8 +6,9 @@ from typing import Any
 
 import gradio as gr
 
-from emphasis_app.web.handlers import LIVE, markup, model_picker
-from emphasis_app.web.shelf import Shelf
+from emphasis_app.web.components import markup, model_picker
+from emphasis_app.web.events import LIVE
+from emphasis_app.web.model_cache import ModelCache
 from emphasis_app.web.views import charts
 from emphasis_app.web.views.figures import Figure
 from emphasis_app.web.views.markup import heading, hint, notice
@@ -17,7 +18,7 @@ from emphasis_core.errors import EmphasisError, brief
 from training.data.corpus import read_corpus
 from training.data.download import corpus_file, has_corpus
 from training.data.example import fingerprint
-from training.results.report import Report, read_report
+from training.evaluation.report import Report, read_report
 
 _FUSION = (
     "A bar is one input of the fusion. A backbone's bar has a segment for each of its sets, "
@@ -30,9 +31,9 @@ _SEARCH = (
 )
 
 
-def build(shelf: Shelf, page: gr.Blocks, tab: gr.Tab) -> None:
+def build(model_cache: ModelCache, page: gr.Blocks, tab: gr.Tab) -> None:
     with gr.Row():
-        model = model_picker(shelf, page, tab, label="Model to inspect", preferred="distfuse")
+        model = model_picker(model_cache, page, tab, label="Model to inspect", preferred="distfuse")
         split = gr.Radio(
             [("Dev", "dev"), ("Out of fold on train", "out_of_fold")],
             value="dev",
@@ -55,7 +56,7 @@ def build(shelf: Shelf, page: gr.Blocks, tab: gr.Tab) -> None:
     number = gr.Slider(1, 2, 1, step=1, label="Page", visible=False)
 
     def report_of(name: str) -> Report:
-        if report := read_report(shelf.entry(name).folder):
+        if report := read_report(model_cache.entry(name).folder):
             return report
         raise EmphasisError(f"{name} has no report.json, so there is nothing to show.")
 

@@ -6,8 +6,9 @@ from functools import partial
 
 import gradio as gr
 
+from emphasis_app.web.components import markup, static
 from emphasis_app.web.draft import Draft
-from emphasis_app.web.handlers import LIVE, QUIET, errors_as_toasts, markup, static
+from emphasis_app.web.events import LIVE, QUIET, errors_as_toasts
 from emphasis_app.web.views.markup import escape, notice
 from emphasis_core import export, make_poster
 from emphasis_core.poster.looks import DEFAULT_LOOK, DEFAULT_SHAPE, LOOKS, SHAPES

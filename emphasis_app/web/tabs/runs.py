@@ -8,21 +8,25 @@ from typing import Any
 import gradio as gr
 
 from emphasis_app.web.access import Access
-from emphasis_app.web.handlers import LIVE, PRIVATE, QUIET, errors_as_toasts, markup, serve_file
-from emphasis_app.web.shelf import Shelf
+from emphasis_app.web.components import markup
+from emphasis_app.web.events import LIVE, PRIVATE, QUIET, errors_as_toasts
+from emphasis_app.web.model_cache import ModelCache
+from emphasis_app.web.served_files import serve_file
 from emphasis_app.web.views import jobs as views
 from emphasis_app.web.views.markup import heading, notice
 from emphasis_core import EmphasisError
-from training.events import read_events
 from training.jobs import queue
 from training.jobs.job import Job, list_jobs
+from training.runs.events import read_events
 
 PROGRAM = (sys.executable, "-m", "emphasis_app.cli")
 
 _CONFIRM = "(password, run) => [password, confirm(`Delete ${run} and its model?`) ? run : null]"
 
 
-def build(shelf: Shelf, tab: gr.Tab, access: Access, password: gr.Textbox) -> gr.Dropdown:
+def build(
+    model_cache: ModelCache, tab: gr.Tab, access: Access, password: gr.Textbox
+) -> gr.Dropdown:
     markup(heading("Runs"))
     overview = markup(elem_id="runs")
     with gr.Column(visible=False) as panel:
@@ -76,7 +80,7 @@ def build(shelf: Shelf, tab: gr.Tab, access: Access, password: gr.Textbox) -> gr
 
     def remove(job: Job) -> None:
         queue.delete(job)
-        shelf.refresh()
+        model_cache.refresh()
 
     def zip_model(job: Job) -> dict[str, Any]:
         return gr.update(value=serve_file(partial(queue.pack, job), packed), visible=True)

@@ -4,34 +4,25 @@ from typing import Any
 
 import gradio as gr
 
+from emphasis_app.web.components import example_chips, markup, model_picker, static
 from emphasis_app.web.downloads import Downloads
 from emphasis_app.web.draft import Draft
-from emphasis_app.web.handlers import (
-    EVERY,
-    KEYSTROKE,
-    LIVE,
-    QUIET,
-    errors_as_toasts,
-    example_chips,
-    markup,
-    model_picker,
-    static,
-)
-from emphasis_app.web.shelf import Shelf, missing_backbones
+from emphasis_app.web.events import EVERY, KEYSTROKE, LIVE, QUIET, errors_as_toasts
+from emphasis_app.web.model_cache import ModelCache, missing_backbones
 from emphasis_app.web.tabs import outputs
 from emphasis_app.web.views.downloads import sizes, status
 from emphasis_app.web.views.heatmap import LEGEND, heatmap
 from emphasis_app.web.views.markup import notice
 from emphasis_core import EmphasisError
 from emphasis_core.comparison.stored import example_texts
-from emphasis_core.pins import Pins
+from emphasis_core.selection.pins import Pins
 
 MOST_WORDS = 20
 _EXAMPLES_SHOWN = 6
 
 
 def build(
-    shelf: Shelf, downloads: Downloads, page: gr.Blocks, tab: gr.Tab
+    model_cache: ModelCache, downloads: Downloads, page: gr.Blocks, tab: gr.Tab
 ) -> tuple[gr.Textbox, gr.Button]:
     """Gives the text, which Compare shares, and the button that leads there."""
     examples = example_texts()[:_EXAMPLES_SHOWN]
@@ -64,7 +55,7 @@ def build(
                     scale=2,
                     min_width=240,
                 )
-                model = model_picker(shelf, page, tab)
+                model = model_picker(model_cache, page, tab)
             asking = markup(elem_id="studio-download", elem_classes="collapsing")
             agree = gr.Button("Download", variant="primary", visible=False)
             cancel = gr.Button("Cancel the download", visible=False)
@@ -75,7 +66,7 @@ def build(
 
     def show_heatmap(typed: str | None, name: str, count: float | None, own: Draft) -> str:
         try:
-            suggested = shelf.emphasizer(name)(typed or "", top=int(count or 0) or None)
+            suggested = model_cache.emphasizer(name)(typed or "", top=int(count or 0) or None)
         except EmphasisError as error:
             own.suggested = Draft().suggested
             return notice(str(error), problem=True)
@@ -92,7 +83,7 @@ def build(
 
     def show_download(name: str) -> list[Any]:
         with errors_as_toasts():
-            missing = missing_backbones(shelf.entry(name))
+            missing = missing_backbones(model_cache.entry(name))
         active = any(map(downloads.is_active, missing))
         cost = notice(f"This needs a first download from huggingface.co: {sizes(missing)}.")
         return [
@@ -105,12 +96,12 @@ def build(
 
     def fetch(name: str) -> list[Any]:
         with errors_as_toasts():
-            downloads.start(missing_backbones(shelf.entry(name)))
+            downloads.start(missing_backbones(model_cache.entry(name)))
         return show_download(name)
 
     def stop_fetching(name: str) -> list[Any]:
         with errors_as_toasts():
-            downloads.cancel(missing_backbones(shelf.entry(name)))
+            downloads.cancel(missing_backbones(model_cache.entry(name)))
         return show_download(name)
 
     # One event draws every heatmap, so answers cannot overtake each other.

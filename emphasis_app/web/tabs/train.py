@@ -5,9 +5,10 @@ from typing import Any
 import gradio as gr
 
 from emphasis_app.web.access import TRAINING_IS_OFF, Access
-from emphasis_app.web.handlers import LIVE, PRIVATE, QUIET, errors_as_toasts, markup
+from emphasis_app.web.components import markup
+from emphasis_app.web.events import LIVE, PRIVATE, QUIET, errors_as_toasts
 from emphasis_app.web.job_form import MAX_UPLOAD_BYTES, JobForm, is_fixed, preset_recipe
-from emphasis_app.web.shelf import Shelf
+from emphasis_app.web.model_cache import ModelCache
 from emphasis_app.web.tabs import runs
 from emphasis_app.web.views.jobs import data_summary
 from emphasis_app.web.views.markup import heading, hint, notice
@@ -17,7 +18,8 @@ from training.data.folds import make_folds
 from training.data.sources import Data, read_data
 from training.jobs import queue
 from training.jobs.estimate import estimate_seconds
-from training.recipe import Recipe, preset_names
+from training.recipes.loading import preset_names
+from training.recipes.recipe import Recipe
 
 _FIRST_PRESET = "quick"
 _SOURCES = [("Our small sample", "sample"), ("SemEval corpus", "corpus"), ("My own file", "upload")]
@@ -28,7 +30,7 @@ _UPLOAD_HELP = (
 )
 
 
-def build(shelf: Shelf, tab: gr.Tab, access: Access) -> None:
+def build(model_cache: ModelCache, tab: gr.Tab, access: Access) -> None:
     known = sorted({part.backbone for name in preset_names() for part in preset_recipe(name).parts})
     with gr.Row():
         with gr.Column(scale=2, min_width=320, elem_id="job-form"):
@@ -70,7 +72,7 @@ def build(shelf: Shelf, tab: gr.Tab, access: Access) -> None:
             summary = markup(elem_id="job-summary", elem_classes="collapsing")
             start = gr.Button("Start training", variant="primary", interactive=False)
         with gr.Column(scale=3, min_width=320):
-            watched = runs.build(shelf, tab, access, password)
+            watched = runs.build(model_cache, tab, access, password)
     settings = [backbones, tuning, *numbers]
     form: list[Any] = [preset, *settings, source, upload]
     estimate, filled = gr.State(None), gr.State(False)

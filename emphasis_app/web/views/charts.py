@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from emphasis_app.web.views.figures import COLOURS, SCALE, Figure, label, styled
-from training.results.report import MemberRecord, Report
+from training.evaluation.report import MemberRecord, Report
 
 # A chart of the search shows the first two of these that the trials differ in.
 _SEARCHED = {

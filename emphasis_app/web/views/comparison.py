@@ -66,7 +66,9 @@ class _View:
             wanted = [group for group in board.ensemble.groups if group.name in ticked]
             return cls(board, None, input_weights(board.ensemble, wanted), None)
         scores = {name: own for f in ticked.values() if f for name, own in f.arrays.items()}
-        comparison = compare_scores(board.ensemble, groups, board.text, board.stretches, scores)
+        comparison = compare_scores(
+            board.ensemble, groups, board.text, board.typed_passages, scores
+        )
         is_valid = board.word in range(len(comparison.fused.document.words))
         chosen = board.word if is_valid else next(iter(comparison.fused.top), None)
         return cls(board, comparison, input_weights(board.ensemble, groups), chosen)
@@ -83,7 +85,7 @@ class _View:
                 "These are each backbone's real scores for this example, stored with the model. "
                 "Your own text needs the backbones themselves."
             )
-        elif not board.stretches:
+        elif not board.typed_passages:
             notes.append("Type a text, or choose an example.")
         if board.is_shortened:
             notes.append(f"Only the first {MAX_COMPARED_CHARACTERS:,} characters are compared.")
@@ -108,9 +110,9 @@ class _View:
     def other(self, contender: Contender) -> str:
         findings = contender.findings if contender.ticked else None
         row = self._row(contender.name, findings.arrays[""]) if findings else None
-        steps = zip(self.board.stretches, findings.rankings if findings else [], strict=False)
+        steps = zip(self.board.typed_passages, findings.rankings if findings else [], strict=False)
         return self._contender(contender, row, "other", "") + "".join(
-            second_stage(stretch.passage.tokens, ranking) for stretch, ranking in steps
+            second_stage(typed_passage.passage.tokens, ranking) for typed_passage, ranking in steps
         )
 
     def derived(self, row: Row, kind: str) -> str:
@@ -131,7 +133,7 @@ class _View:
             cells = self._cells(row, kind)
         elif contender.problem:
             cells = f"<div>{notice(contender.problem, problem=True)}</div>"
-        elif contender.is_pending and self.board.stretches and not self.board.stands_in:
+        elif contender.is_pending and self.board.typed_passages and not self.board.stands_in:
             cells = f"<div>{hint('Reading… A backbone takes a few seconds to load.')}</div>"
         else:
             cells = (
@@ -143,7 +145,10 @@ class _View:
 
     def _row(self, name: str, scores: list[Scores]) -> Row:
         return Row(
-            name, None, scores, build_document(self.board.text, self.board.stretches, scores, name)
+            name,
+            None,
+            scores,
+            build_document(self.board.text, self.board.typed_passages, scores, name),
         )
 
     def _weight(self, name: str) -> str:

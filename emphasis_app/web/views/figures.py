@@ -5,7 +5,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from emphasis_core.exports.runs import holdable
+from emphasis_core.exports.segments import without_controls
 
 Figure = Any
 
@@ -36,4 +36,4 @@ def styled(figure: Figure, height: int = 340) -> Figure:
 
 def label(text: str) -> str:
     """Plotly reads tags, entities and `%{…}` in labels."""
-    return html.escape(holdable(text), quote=False).replace("{", "&#123;")
+    return html.escape(without_controls(text), quote=False).replace("{", "&#123;")

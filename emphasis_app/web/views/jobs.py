@@ -12,10 +12,10 @@ from emphasis_app.web.views.markup import duration, escape, hint, notice, progre
 from emphasis_core import EmphasisError
 from training.data.sources import Data
 from training.data.typed import TypedText
-from training.events import Event
+from training.evaluation.report import read_report
 from training.jobs.job import Job
 from training.jobs.progress import Cell, fold_grid, seconds_left
-from training.results.report import read_report
+from training.runs.events import Event
 
 _CURVES_SHOWN = 5
 
@@ -38,14 +38,14 @@ def data_summary(data: Data, seconds: float) -> str:
 
 
 def job_status(job: Job, events: Sequence[Event]) -> str:
-    state, recipe, ticket = job.state, job.recipe, job.ticket
+    state, recipe, record = job.state, job.recipe, job.record
     grid = fold_grid(recipe, events)
     parts = [
         f'<p class="state" data-state="{state}"><b>{state.capitalize()}</b> {escape(job.name)}</p>'
     ]
     if state == "running":
         cells = [cell for row in grid.values() for cell in row]
-        left = seconds_left(recipe, events, ticket.estimate_seconds if ticket else None)
+        left = seconds_left(recipe, events, record.estimate_seconds if record else None)
         now = f"{events[-1]}." if events else "Starting."
         label = now + (f" About {duration(left)} left." if left else "")
         parts.append(

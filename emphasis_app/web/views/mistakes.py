@@ -8,7 +8,7 @@ from emphasis_app.web.views.heatmap import still_heatmap
 from emphasis_app.web.views.markup import hint, table
 from training.data.example import Example
 from training.data.typed import TypedText
-from training.metric import Matches
+from training.evaluation.metric import Matches
 
 PAGE_SIZE = 8
 

@@ -1,8 +1,8 @@
 """The Models tab's table of scores, from a model's own report."""
 
 from emphasis_app.web.views.markup import heading, hint, table
-from training.metric import MEASURES, Estimate
-from training.results.report import Report
+from training.evaluation.metric import MEASURES, Estimate
+from training.evaluation.report import Report
 
 # Match_1…4 and their mean from the two papers, and the fingerprint of the dev set that they used.
 PUBLISHED = {

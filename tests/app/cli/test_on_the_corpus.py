@@ -9,8 +9,8 @@ from tests.support.making import missing
 from training.data.corpus import read_corpus
 from training.data.example import fingerprint
 from training.data.typed import FORMS
-from training.metric import Matches
-from training.results.report import read_report
+from training.evaluation.metric import Matches
+from training.evaluation.report import read_report
 
 
 @pytest.fixture

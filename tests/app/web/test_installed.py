@@ -6,12 +6,13 @@ import shutil
 import subprocess
 import sys
 
+import httpx
 import pytest
 
 from emphasis_app.cli.deploy import space_files
 from tests.support.making import ROOT, free_port
 from tests.support.pages import expected_scores, heatmap_scores, write
-from tests.support.servers import call
+from tests.support.servers import call, serving
 
 pytestmark = pytest.mark.installs
 
@@ -76,6 +77,25 @@ def test_a_space_serves_a_heatmap_and_refuses_jobs(programs, visiting, fast, tmp
         )
     assert "Training is off" in answer["output"]["error"]
     assert not (tmp_path / "home" / "runs").exists()
+
+
+def test_the_endpoints_are_mcp_tools(programs, fast):
+    port = free_port()
+    command = [programs / "python", "-m", "emphasis_app.cli", "serve", "--mcp", "--port", str(port)]
+    with serving(command, port, clean_environment(), ROOT) as app:
+
+        def ask(method, **parameters):
+            answer = httpx.post(
+                f"{app}/gradio_api/mcp/",
+                json={"jsonrpc": "2.0", "id": 1, "method": method, "params": parameters},
+                headers={"Accept": "application/json, text/event-stream"},
+                timeout=60,
+            )
+            return json.loads(answer.text.partition("data:")[2])["result"]
+
+        assert [tool["name"] for tool in ask("tools/list")["tools"]] == ["suggest", "compare"]
+        (content,) = ask("tools/call", name="suggest", arguments={"text": "Choose joy!"})["content"]
+    assert "selected" in content["text"]
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

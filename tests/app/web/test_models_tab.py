@@ -9,7 +9,7 @@ from emphasis_app.web.views import charts
 from tests.support.making import EMPHASIS, free_port
 from tests.support.pages import choose, open_tab
 from tests.support.tiny import FAMILIES
-from training.results.report import read_report
+from training.evaluation.report import read_report
 
 
 def plots(page):

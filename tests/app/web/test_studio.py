@@ -1,5 +1,7 @@
 import base64
 import json
+import re
+import subprocess
 
 import pytest
 from gradio_client import Client
@@ -7,7 +9,7 @@ from gradio_client.exceptions import AppError
 from playwright.sync_api import expect
 
 from emphasis_core import export, make_poster
-from tests.support.making import CASES
+from tests.support.making import CASES, ROOT
 from tests.support.pages import expected_scores, heatmap_scores, press, wait_for_heatmap, write
 from tests.support.servers import call
 
@@ -155,3 +157,10 @@ def test_the_heatmap_checks_its_own_inputs(app, app_home):
     ):
         (shown,) = call(app, "show_heatmap", text, model, count, None)["output"]["data"]
         assert message in shown
+
+
+def test_the_documented_curl_command_gives_the_json_in_one_request(app, cli):
+    command = re.search(r"^curl .*?}'", (ROOT / "docs/reference.md").read_text(), re.M | re.S)[0]
+    answer = subprocess.check_output(command.replace("http://127.0.0.1:7860", app), shell=True)
+    expected = json.loads(cli("suggest", "Choose joy!", "--format", "json"))
+    assert json.loads(answer)["data"] == [expected]

@@ -13,7 +13,7 @@ from tests.support.servers import call, serving
 from training.data.sources import SAMPLE
 from training.jobs import queue
 from training.jobs.job import list_jobs
-from training.recipe import load_recipe, preset_names
+from training.recipes.loading import load_recipe, preset_names
 
 
 @pytest.fixture

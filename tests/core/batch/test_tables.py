@@ -180,3 +180,21 @@ def test_the_input_is_never_overwritten_under_any_name(tmp_path):
     for name in ("in.txt", "link.txt"):
         with pytest.raises(EmphasisError, match="is the input file"):
             batch.write([], tmp_path / name)
+
+
+def test_an_encoding_that_is_not_utf_8_is_named():
+    table = Batch.read(CASES / "cyrillic.txt").table
+    assert next(iter(table.texts)).startswith("Привет")
+    assert "read as cp1251" in table.notices[0]
+    assert "read as cp1252" in Batch.read(CASES / "one-stray-byte.txt").table.notices[0]
+    assert Batch.read(CASES / "bom-crlf.srt").table.notices == []
+
+
+def test_a_separator_can_be_named(tmp_path):
+    assert list(read(tmp_path, "a.csv", "id~text\n1~Go, go\n", separator="~").table.texts) == [
+        "Go, go"
+    ]
+    whole = Batch.read(CASES / "one-column-with-commas.csv", separator="none")
+    assert next(iter(whole.table.texts)) == "Dream big, work hard"
+    with pytest.raises(EmphasisError, match="one character"):
+        read(tmp_path, "a.csv", "id,text", separator="commas")

@@ -5,15 +5,15 @@ import pytest
 from hypothesis import given, settings
 
 from emphasis_core import EmphasisError, export
-from emphasis_core.exports.runs import holdable
+from emphasis_core.exports.segments import without_controls
 from tests.support.making import document
 from tests.support.parsers import READERS
-from tests.support.strategies import any_text, documents, holdable_text
+from tests.support.strategies import any_text, documents, text_without_controls
 
 
 @pytest.mark.parametrize("format", READERS)
 @settings(max_examples=500)
-@given(marked=documents(holdable_text))
+@given(marked=documents(text_without_controls))
 def test_a_real_parser_reads_back_the_text_and_exactly_the_selection(format, marked):
     text, bold = READERS[format](export(marked, format))
     assert text == marked.text
@@ -23,11 +23,11 @@ def test_a_real_parser_reads_back_the_text_and_exactly_the_selection(format, mar
 @pytest.mark.parametrize("format", READERS)
 @given(marked=documents(any_text))
 def test_only_characters_that_markup_cannot_hold_are_replaced(format, marked):
-    assert READERS[format](export(marked, format))[0] == holdable(marked.text)
+    assert READERS[format](export(marked, format))[0] == without_controls(marked.text)
 
 
 def test_what_markup_cannot_hold():
-    assert holdable("a\0\x1b\ud800\uffff\x0b\t\r\né") == "a\ufffd\ufffd\ufffd\ufffd \t\r\né"
+    assert without_controls("a\0\x1b\ud800\uffff\x0b\t\r\né") == "a\ufffd\ufffd\ufffd\ufffd \t\r\né"
 
 
 @given(documents(any_text))
@@ -45,7 +45,7 @@ def test_json_is_one_line_of_utf8_and_holds_any_text(marked):
 
 @given(documents(any_text))
 def test_a_terminal_gets_only_our_own_escape_codes(marked):
-    assert re.sub(r"\x1b\[[\d;]*m", "", export(marked, "ansi")) == holdable(marked.text)
+    assert re.sub(r"\x1b\[[\d;]*m", "", export(marked, "ansi")) == without_controls(marked.text)
 
 
 @pytest.mark.parametrize(

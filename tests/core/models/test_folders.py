@@ -8,7 +8,7 @@ import pytest
 from emphasis_core import EmphasisError, Emphasizer
 from emphasis_core.locations import ASSETS
 from emphasis_core.models.catalog import list_models
-from emphasis_core.models.folder import verify
+from emphasis_core.models.configs import verify
 from tests.support.hub import hub_of
 from tests.support.making import EMPHASIS
 from tests.support.servers import http_server

@@ -2,11 +2,12 @@ import pytest
 
 from emphasis_core.text.passage import MAX_PASSAGE_BYTES
 from emphasis_core.text.splitting import split_text
+from emphasis_core.text.words import find_words
 from training.data.example import Example
 
 
 def passages(text):
-    return [stretch.passage.text for stretch in split_text(text)]
+    return [typed_passage.passage.text for typed_passage in split_text(text)]
 
 
 @pytest.mark.parametrize(
@@ -41,9 +42,14 @@ def test_a_long_text_splits_at_sentence_ends():
 
 @pytest.mark.parametrize("word", ["on", "extraordinarily", "千里之行始于足下" * 4])
 def test_a_text_with_no_sentence_ends_is_never_truncated(word):
-    stretches = split_text(f"{word} " * 333)
-    assert sum(len(stretch.words) for stretch in stretches) == 333
-    assert max(len(stretch.passage.text.encode()) for stretch in stretches) <= MAX_PASSAGE_BYTES
+    typed_passages = split_text(f"{word} " * 333)
+    assert sum(len(typed_passage.words) for typed_passage in typed_passages) == 333 * len(
+        find_words(word)
+    )
+    assert (
+        max(len(typed_passage.passage.text.encode()) for typed_passage in typed_passages)
+        <= MAX_PASSAGE_BYTES
+    )
 
 
 @pytest.mark.parametrize(
@@ -56,3 +62,13 @@ def test_uniform_letter_case_becomes_sentence_case(text):
 @pytest.mark.parametrize("text", ["Work HARD and rest", "Work HARD And Rest"])
 def test_one_word_in_capitals_keeps_them(text):
     assert passages(text) == ["Work HARD and rest"]
+
+
+def test_an_abbreviation_or_a_line_break_does_not_end_a_sentence():
+    sentence = "We will all meet Dr. Lee at\nThe Mill by 9 a.m. Monday, come rain or shine."
+    assert [p.count("Lee") for p in passages(" ".join([sentence] * 3))] == [2, 1]
+    assert all(p.endswith("shine.") for p in passages(" ".join([sentence] * 3)))
+
+
+def test_a_script_without_spaces_is_read_without_them():
+    assert passages("千里之行，始于足下。") == ["千里之行,始于足下。"]

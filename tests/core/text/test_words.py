@@ -13,7 +13,8 @@ def words(text):
     "word",
     ["Don’t", "CAN'T", "y'all", "cannot", "self-doubt", "#Monday", "@studio", "9:30", "$35",
      "50%", "3.99", "U.S.", "hi@example.com", "www.example.com/a_b?c=1",
-     "naïve", "nai\u0308ve", "👩‍🚀", "🇳🇿", "👍🏽", "9am"],
+     "naïve", "nai\u0308ve", "👩‍🚀", "🇳🇿", "👍🏽", "9am",
+     "$49.99", "220°C", "20–30%", "1/2", "AT&T", "C++", "Dr.", "a.m.", "example.com/a-b", "..."],
 )  # fmt: skip
 def test_what_a_reader_sees_as_one_word_is_one(word):
     assert words(f"a {word} b") == ["a", word, "b"]
@@ -26,6 +27,11 @@ def test_what_a_reader_sees_as_one_word_is_one(word):
         ("wait—now…or never", ["wait", "—", "now", "…", "or", "never"]),
         ("yes!no🚀go", ["yes", "!", "no", "🚀", "go"]),
         ("a\u200bb\0c", ["a", "b", "c"]),
+        ("Stay❤️strong 👍🏽great", ["Stay", "❤️", "strong", "👍🏽", "great"]),
+        ("ready?let's go", ["ready", "?", "let's", "go"]),
+        ("(see www.example.com/a).", ["(", "see", "www.example.com/a", ")", "."]),
+        ("👩‍🚀今日は良い天気", ["👩‍🚀", "今日", "は", "良い", "天気"]),
+        ("สวัสดีตอนเช้า", ["สวัสดี", "ตอน", "เช้า"]),
         ("Dream.Plan.Do", ["Dream", ".", "Plan", ".", "Do"]),
     ],
 )

@@ -1,0 +1,59 @@
+"""Components that several tabs use."""
+
+import json
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import gradio as gr
+from gradio.events import Dependency
+
+from emphasis_app.web.events import LIVE, QUIET
+from emphasis_app.web.model_cache import ModelCache
+from emphasis_core.models.catalog import DEFAULT_MODEL, Entry
+
+STATIC = Path(__file__).parent / "static"
+
+
+def static(name: str) -> str:
+    return (STATIC / name).read_text(encoding="utf-8")
+
+
+def markup(value: str = "", **options: Any) -> gr.HTML:
+    """A place for our own markup, without Gradio's prose styles or its click handler."""
+    return gr.HTML(value, **{"apply_default_css": False, "js_on_load": None, **options})
+
+
+def example_chips(examples: Sequence[str], text: gr.Textbox) -> list[Dependency]:
+    """Buttons that put an example into `text`. Gives their clicks."""
+    with gr.Row(elem_classes="examples"):
+        return [
+            gr.Button(
+                " ".join(example.split()[:2]).rstrip(",") + "…", size="sm", min_width=0, scale=0
+            ).click(None, None, text, js=f"() => {json.dumps(example)}", **QUIET)
+            for example in examples
+        ]
+
+
+def model_picker(
+    model_cache: ModelCache,
+    page: gr.Blocks,
+    tab: gr.Tab,
+    *,
+    label: str = "Model",
+    preferred: str = DEFAULT_MODEL,
+    offers: Callable[[Entry], bool] = lambda _: True,
+) -> gr.Dropdown:
+    """A list of models that is read anew whenever its tab opens, so new runs need no restart."""
+
+    def choices(chosen: str | None) -> dict[str, Any]:
+        names = [entry.name for entry in model_cache.refresh() if offers(entry)]
+        value = next((name for name in (chosen, preferred, *names) if name in names), None)
+        return {"choices": names, "value": value}
+
+    def refresh(chosen: str | None) -> dict[str, Any]:
+        return gr.update(**choices(chosen))
+
+    picker = gr.Dropdown(**choices(None), label=label, filterable=False, interactive=True)
+    gr.on([page.load, tab.select], refresh, picker, picker, preprocess=False, **LIVE)
+    return picker

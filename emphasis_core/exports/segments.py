@@ -1,0 +1,43 @@
+"""Cut a text into emphasised phrases and the plain segments between them."""
+
+from typing import NamedTuple
+
+import regex
+
+from emphasis_core.document import Document
+from emphasis_core.text.words import Span
+
+_CONTROLS = regex.compile(r"[^\P{Cc}\t\n\r]|\p{Cs}|\p{Noncharacter_Code_Point}")
+_SPACES = regex.compile(r"[\t\p{Zs}]*")
+
+
+class Segment(NamedTuple):
+    text: str
+    emphasised: bool
+
+
+def without_controls(text: str) -> str:
+    """Replace what markup cannot hold and a terminal must not get. Offsets do not move."""
+    if text.isprintable():
+        return text
+    return _CONTROLS.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+
+
+def phrases(document: Document) -> list[Span]:
+    """Selected words, joined where only spaces lie between them."""
+    spans: list[Span] = []
+    for word in document.selection:
+        if spans and _SPACES.fullmatch(document.text[spans[-1].end : word.start]):
+            spans[-1] = Span(spans[-1].start, word.end)
+        else:
+            spans.append(Span(word.start, word.end))
+    return spans
+
+
+def segments(document: Document) -> list[Segment]:
+    """End to end, the segments are the whole text. None is empty."""
+    text, cursor, parts = without_controls(document.text), 0, []
+    for start, end in phrases(document):
+        parts += [Segment(text[cursor:start], False), Segment(text[start:end], True)]
+        cursor = end
+    return [segment for segment in (*parts, Segment(text[cursor:], False)) if segment.text]

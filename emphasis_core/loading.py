@@ -1,0 +1,54 @@
+"""Open a model folder of any kind. This is the only place that asks which kind it is."""
+
+from pathlib import Path
+
+from emphasis_core.errors import EmphasisError, brief, explaining_missing_packages
+from emphasis_core.models.configs import (
+    FusionConfig,
+    MemberConfig,
+    ModelConfig,
+    OnnxConfig,
+    TwoStageConfig,
+    damaged,
+    member_folder,
+    read_config,
+    verify,
+)
+from emphasis_core.models.protocol import Model
+
+
+def open_model(folder: Path) -> Model:
+    config = read_config(folder)
+    verify(folder, config)
+    try:
+        with explaining_missing_packages(f"A model of kind {config.kind}"):
+            return _build(folder, config)
+    except (EmphasisError, MemoryError):
+        raise
+    except Exception as error:  # torch, safetensors and onnxruntime share no base class.
+        raise damaged(folder, brief(error)) from error
+
+
+def _build(folder: Path, config: ModelConfig) -> Model:
+    # Imported on demand, so that an ONNX model never loads torch.
+    match config:
+        case OnnxConfig():
+            from emphasis_core.models.onnx_model import OnnxModel
+
+            return OnnxModel(folder)
+        case MemberConfig():
+            from emphasis_core.networks.member import Member
+
+            return Member(folder, config)
+        case TwoStageConfig():
+            from emphasis_core.networks.two_stage import TwoStage
+
+            return TwoStage(folder, config)
+        case FusionConfig():
+            from emphasis_core.models.fusion import fusion_weights
+            from emphasis_core.networks.fused_members import Fusion
+            from emphasis_core.networks.member import Member
+
+            fusion_weights(config, config.members)  # Fails now if the logits do not fit.
+            members = {name: open_model(member_folder(folder, name)) for name in config.members}
+            return Fusion(config, members)

@@ -1,0 +1,155 @@
+"""A pretrained language model, read as one vector for each token and layer."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from functools import partial
+from typing import Any
+from weakref import WeakValueDictionary
+
+import numpy as np
+import torch
+import transformers
+from torch import Tensor, nn
+from torch.func import functional_call
+
+from emphasis_core.errors import EmphasisError, brief
+from emphasis_core.models.checkpoints import describe, fetch
+from emphasis_core.models.families import family_of
+from emphasis_core.models.pieces import Pieces
+from emphasis_core.models.settings import Checkpoint, LayerRange
+from emphasis_core.networks.adapters import TunedWeights
+from emphasis_core.networks.devices import best_device
+from emphasis_core.text.passage import Passage
+
+
+class _ReadEnoughError(Exception):
+    """Ends a forward pass after the last layer that is read."""
+
+
+class Backbone:
+    def __init__(self, name: str, revision: str | None = None) -> None:
+        folder = fetch(name, revision)
+        transformers.logging.set_verbosity_error()  # Unused task heads are expected.
+        transformers.logging.disable_progress_bar()
+        try:
+            config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
+            self.family = family_of(config.model_type, name)
+            self.tokenizer = transformers.AutoTokenizer.from_pretrained(
+                folder, trust_remote_code=False
+            )
+            model_class = getattr(transformers, self.family.model_class)
+            self.model: nn.Module = model_class.from_pretrained(folder, dtype=torch.float32)
+        except (EmphasisError, MemoryError):
+            raise
+        except Exception as error:  # A bad checkpoint can fail in any of several libraries.
+            raise EmphasisError(
+                f"Cannot open the backbone {name}: {brief(error)}. "
+                "Check or download its files again."
+            ) from error
+        self.checkpoint = describe(name, revision)
+        self.device = best_device()
+        self.model.to(self.device).eval().requires_grad_(False)
+        self.width: int = config.hidden_size
+        self.depth: int = config.num_hidden_layers
+        self._lock = threading.Lock()
+
+    def split(self, passage: Passage) -> Pieces:
+        if self.tokenizer.is_fast:
+            encoded = self.tokenizer(
+                passage.text, return_offsets_mapping=True, split_special_tokens=True
+            )
+            ids, offsets = encoded["input_ids"], encoded["offset_mapping"]
+        else:
+            ids, offsets = self._split_without_offsets(passage)
+        if self.family.needs_start_piece:
+            ids, offsets = [self.tokenizer.bos_token_id, *ids], [(0, 0), *offsets]
+        return Pieces.from_offsets(passage, ids, offsets)
+
+    def _split_without_offsets(self, passage: Passage) -> tuple[list[int], list[tuple[int, int]]]:
+        """XLM's tokenizer gives no offsets, so it gets one run of unspaced tokens at a time."""
+        ids: list[Any] = []
+        offsets = []
+        start = 0
+        for run in passage.text.split(" "):
+            end, cursor = start + len(run), start
+            for piece in self.tokenizer.tokenize(run, split_special_tokens=True):
+                letters = piece.removesuffix("</w>").lower()
+                found = passage.text.lower().find(letters, cursor, end)
+                offsets.append((found, found + len(letters)) if found >= 0 else (start, end))
+                cursor = offsets[-1][1] if found >= 0 else cursor
+                ids.append(self.tokenizer.convert_tokens_to_ids(piece))
+            start = end + 1
+        ids = [self.tokenizer.bos_token_id, *ids, self.tokenizer.sep_token_id]
+        return ids, [(0, 0), *offsets, (0, 0)]
+
+    def read(
+        self, batch: Sequence[Pieces], reading: LayerRange, changes: TunedWeights | None = None
+    ) -> Tensor:
+        """The batch's tokens, end to end: [tokens, layers, width].
+
+        `changes` hold for this pass alone, which lets tuned members share one loaded backbone.
+        """
+        # Padding goes on the right for every family; XLNet's positions are relative, so it agrees.
+        longest = max(1, *(len(pieces.ids) for pieces in batch))
+        counts = np.array([len(pieces.pooling) for pieces in batch])
+        ids = np.full((len(batch), longest), self.tokenizer.pad_token_id or 0)
+        mask = np.zeros_like(ids)
+        pooling = np.zeros((len(batch), counts.max(), longest), np.float32)
+        for row, pieces in enumerate(batch):
+            ids[row, : len(pieces.ids)] = pieces.ids
+            mask[row, : max(1, len(pieces.ids))] = 1
+            pooling[row, : counts[row], : len(pieces.ids)] = pieces.pooling
+        real = np.flatnonzero(np.arange(counts.max()) < counts[:, None])
+        tensor = partial(torch.as_tensor, device=self.device)
+        states = self.hidden_states(tensor(ids), tensor(mask), reading, changes)
+        vectors = (tensor(pooling) @ states.flatten(2)).flatten(0, 1).index_select(0, tensor(real))
+        return apply_norm(vectors.unflatten(1, (-1, self.width)).float(), reading)
+
+    def hidden_states(
+        self,
+        ids: Tensor,
+        mask: Tensor | None,
+        reading: LayerRange,
+        changes: TunedWeights | None = None,
+    ) -> Tensor:
+        """[batch, pieces] to [batch, pieces, layers, width]."""
+        numbers = reading.layer_numbers(self.depth)
+        states: list[Tensor] = []
+
+        def keep(_layer: nn.Module, _inputs: Any, output: Any) -> None:
+            state = output if isinstance(output, Tensor) else output[0]
+            states.append(state.transpose(0, 1) if self.family.time_first else state)
+            if len(states) == len(numbers):
+                raise _ReadEnoughError
+
+        inputs = {"input_ids": ids, "attention_mask": mask}
+        with self._lock, ExitStack() as hooks, suppress(_ReadEnoughError):
+            for number in numbers:
+                layer = self.model.get_submodule(f"{self.family.layers}.{number - 1}")
+                hooks.enter_context(layer.register_forward_hook(keep))
+            if changes:
+                hooks.enter_context(changes.adapting(self.model))
+                functional_call(self.model, changes.weights, kwargs=inputs)
+            else:
+                self.model(**inputs)
+        return torch.stack(states, dim=2).float()
+
+
+def apply_norm(vectors: Tensor, reading: LayerRange) -> Tensor:
+    width = int(vectors.shape[-1])  # A plain number, which an ONNX trace needs.
+    return nn.functional.layer_norm(vectors, (width,)) if reading.layer_norm else vectors
+
+
+_shared: WeakValueDictionary[tuple[str, str | None], Backbone] = WeakValueDictionary()
+_loading = threading.Lock()
+
+
+def shared_backbone(checkpoint: Checkpoint) -> Backbone:
+    """One copy for as long as any model uses it. Nobody may train this copy."""
+    key = (checkpoint.name, checkpoint.revision)
+    with _loading:
+        backbone = _shared.get(key)
+        if backbone is None:
+            backbone = _shared[key] = Backbone(*key)
+        return backbone

@@ -1,0 +1,67 @@
+"""A member: one backbone with one set of hyperparameters, in all its folds."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from emphasis_core.models.configs import WEIGHTS_FILE, MemberConfig
+from emphasis_core.models.protocol import Model, Scores, SharedBatch
+from emphasis_core.networks.adapters import TunedWeights
+from emphasis_core.networks.backbone import shared_backbone
+from emphasis_core.networks.batching import in_batches
+from emphasis_core.networks.devices import in_full_precision
+from emphasis_core.networks.head import Head
+from emphasis_core.networks.tagger import open_tagger
+from emphasis_core.networks.token_features import TokenFeatures, token_features
+from emphasis_core.networks.weights import load_weights, split_folds, under
+from emphasis_core.text.passage import Passage
+
+
+class Member(Model):
+    def __init__(self, folder: Path, config: MemberConfig) -> None:
+        self.config = config
+        self.backbone = shared_backbone(config.backbone)
+        self.tagger = open_tagger(config.tagger, folder) if config.tagger else None
+        layers = len(config.reading.layer_numbers(self.backbone.depth))
+        device = self.backbone.device
+        self.folds: list[tuple[Head, TunedWeights | None]] = []
+        for weights in split_folds(load_weights(folder / WEIGHTS_FILE)):
+            head = Head(config.head, layers, self.backbone.width)
+            head.load_state_dict(under("head", weights))
+            tuned = {name: tensor.to(device) for name, tensor in under("backbone", weights).items()}
+            changes = TunedWeights.from_stored(tuned, config.lora_scale) if tuned else None
+            self.folds.append((head.to(device).eval(), changes))
+
+    def predict(self, passages: Sequence[Passage]) -> list[Scores]:
+        return in_batches(
+            passages,
+            lambda batch: self.predict_batch(SharedBatch([passages[i] for i in batch])),
+        )
+
+    @torch.inference_mode()
+    def predict_batch(self, batch: SharedBatch) -> list[Scores]:
+        """The mean of the fold models. Frozen ones all read the same pass of the backbone."""
+        backbone, reading, passages = self.backbone, self.config.reading, batch.passages
+        pieces = batch.once(backbone, lambda: [backbone.split(passage) for passage in passages])
+        features = batch.once(
+            (self.tagger, backbone.device),
+            lambda: TokenFeatures.join(token_features(passages, self.tagger), backbone.device),
+        )
+
+        def read(changes: TunedWeights | None) -> Tensor:
+            if changes:
+                return backbone.read(pieces, reading, changes)
+            return batch.once((backbone, reading), lambda: backbone.read(pieces, reading))
+
+        def score(head: Head, vectors: Tensor) -> Tensor:
+            with in_full_precision(backbone.device):
+                return head.shares(vectors, features)
+
+        shares = torch.stack([score(head, read(own)) for head, own in self.folds])
+        return split_shares(shares.mean(dim=0), features)
+
+
+def split_shares(shares: Tensor, features: TokenFeatures) -> list[Scores]:
+    return [part.numpy() for part in shares.cpu().split(features.lengths.tolist())]

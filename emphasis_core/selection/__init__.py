@@ -1,0 +1,1 @@
+"""From scored words to the words that are emphasised."""

@@ -1,0 +1,218 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from emphasis_core import EmphasisError, Emphasizer
+from emphasis_core.loading import open_model
+from tests.support.making import open_run, recipe
+from training.data.sources import SAMPLE, read_data
+from training.distillation import teachers
+from training.distillation.unlabelled import unlabelled_texts
+from training.evaluation.report import read_report
+from training.jobs import estimate
+from training.learning.member import MemberLearner
+from training.pipeline import train
+from training.runs.events import read_events
+from training.runs.trial import Trial
+from training.search.study import Search
+
+NOUNS = ("otters", "lanterns", "meadows", "violins", "harbours", "pebbles")
+VERBS = ("chase", "outlive", "resemble", "puzzle", "follow")
+
+
+@pytest.fixture
+def texts(tmp_path):
+    lines = [f"Some {a} {verb} {b}." for a in NOUNS for verb in VERBS for b in NOUNS if a != b]
+    path = tmp_path / "texts.txt"
+    path.write_text("\n".join(lines))
+    return path
+
+
+def student_recipe(tiny, texts, teacher, **changes):
+    student = {
+        "backbone": str(tiny("bert")),
+        "tuning": "full",
+        "epochs": 0,
+        "backbone_lr": 1e-3,
+        "teaching": {"teachers": [teacher], "epochs": 3, "batch_size": 16},
+    }
+    unlabelled = {"sources": [str(texts)], "variations": 1}
+    return recipe(system="member", members=[student], unlabelled=unlabelled, **changes)
+
+
+def test_each_fold_is_taught_by_a_teacher_that_never_saw_its_held_out_texts(
+    tiny, texts, tmp_path, monkeypatch
+):
+    taught, create = [], MemberLearner.__init__
+
+    def watched(learner, member, corpus, encoded=()):
+        taught.extend([encoded] if encoded else [])
+        create(learner, member, corpus, encoded)
+
+    monkeypatch.setattr(MemberLearner, "__init__", watched)
+    tables = [{"backbone": str(tiny("roberta"))}]
+    run = open_run(tmp_path / "run", student_recipe(tiny, texts, "roberta", teachers=tables))
+    report = read_report(train(run))
+    unlabelled = unlabelled_texts(run)
+    for fold, (split, encoded) in enumerate(zip(run.splits, taught, strict=True), start=1):
+        allowed = [
+            passage
+            for passage, origin in zip(unlabelled.passages, unlabelled.origins, strict=True)
+            if origin is None or origin in split.train
+        ]
+        weights = Trial(run, "roberta", 1, {}).weights(fold)
+        teacher = teachers.write_member(
+            tmp_path / str(fold), run.recipe.teachers[0], [weights], "built-in", "float32"
+        )
+        assert len(allowed) < len(unlabelled.passages)
+        assert np.concatenate([lesson.targets[:, 0] for lesson in encoded]) == pytest.approx(
+            np.concatenate(teacher.predict(allowed)), abs=0.01
+        )
+    assert report.results[0].out_of_fold["mean"].value > 60  # Random order scores about 45.
+
+
+def test_labelling_resumes_at_the_chunk_where_it_stopped(
+    tiny, texts, tmp_path, fused_run, monkeypatch
+):
+    monkeypatch.setattr(teachers, "CHUNK", 100)
+    labelled, predict = [], teachers.predict_each
+
+    def watched(members, passages):
+        if len(labelled) == 1 and not stopped:
+            stopped.append(True)
+            raise KeyboardInterrupt
+        labelled.append(len(passages))
+        return predict(members, passages)
+
+    stopped = []
+    monkeypatch.setattr(teachers, "predict_each", watched)
+    teacher = str(fused_run.model_folder / "members" / "gpt2-1")
+    run = open_run(tmp_path / "run", student_recipe(tiny, texts, teacher))
+    with pytest.raises(KeyboardInterrupt):
+        train(run)
+    train(run)
+    assert sum(labelled) == len(unlabelled_texts(run).texts)
+    assert [e.epoch for e in read_events(run.folder) if e.kind == "epoch"] == [1, 2, 3] * 2
+
+
+def test_a_worker_needs_no_trial_to_share_the_labelling(
+    tiny, texts, tmp_path, fused_run, monkeypatch
+):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(teachers, "CHUNK", 100)
+    monkeypatch.setattr(Search, "work", interrupt)
+    teacher = str(fused_run.model_folder / "members" / "gpt2-1")
+    run = open_run(tmp_path / "run", student_recipe(tiny, texts, teacher))
+    with pytest.raises(KeyboardInterrupt):
+        train(run)
+    labels = [np.load(file) for file in run.folder.glob("labels/*/*.npy")]
+    assert sum(map(len, labels)) == sum(map(len, unlabelled_texts(run).passages))
+
+
+def test_a_damaged_chunk_of_labels_is_named(tiny, texts, tmp_path, fused_run):
+    run = open_run(tmp_path / "run", student_recipe(tiny, texts, str(fused_run.model_folder)))
+    arguments = (run, run.recipe.outside_teachers, unlabelled_texts(run).passages, 1, None)
+    teachers.teachers_scores(*arguments)
+    (chunk,) = run.folder.glob("labels/*/*.npy")
+    chunk.write_bytes(chunk.read_bytes()[:200])
+    with pytest.raises(EmphasisError, match=r"0\.npy is damaged\. Delete it"):
+        teachers.teachers_scores(*arguments)
+
+
+def test_distill_takes_any_model_and_its_card_says_what_it_learnt_from(
+    tiny, texts, tmp_path, two_stage_run, cli
+):
+    student = recipe(tiny("bert"), system="member", defaults={"tuning": "lora"})
+    (tmp_path / "student.toml").write_text(student.to_toml())
+    folder = cli(
+        *("distill", tmp_path / "student.toml", "--out", tmp_path / "run", "--corpus", SAMPLE),
+        *("--teacher", "fast", "--teacher", two_stage_run.folder, "--texts", texts),
+    ).strip()
+    card = (Path(folder) / "README.md").read_text()
+    assert "| a file supplied by whoever trained this model | 150 | 0 |" in card
+    assert "model-labelled texts, scored by `fast`" in card
+    assert "out-of-fold scores below are too high" in card
+    assert len(list((tmp_path / "run" / "labels").iterdir())) == 2  # Once for all the folds.
+    assert len(Emphasizer.load(folder)("Stay wildly curious").words) == 3
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--teacher", "nobody"], "no model named 'nobody'"),
+        (["--teacher", "fast", "--texts", "nowhere.txt"], "neither a file nor one of fortunes"),
+        ([], "Name a model with --teacher"),
+    ],
+)
+def test_a_refused_command_can_be_corrected_and_run_into_the_same_folder(
+    tiny, texts, tmp_path, refusal, cli, arguments, message
+):
+    student = recipe(tiny("bert"), system="member", defaults={"tuning": "lora", "epochs": 1})
+    (tmp_path / "student.toml").write_text(student.to_toml())
+    command = ["distill", tmp_path / "student.toml", "--out", tmp_path / "run", "--corpus", SAMPLE]
+    assert message in refusal(*command, *arguments)
+    assert cli(*command, "--teacher", "fast", "--texts", texts).strip().endswith("model")
+
+
+def test_an_ensemble_is_no_student(tmp_path, refusal):
+    assert "A student is one member" in refusal("distill", "quick", "--out", tmp_path)
+
+
+def test_members_of_one_fusion_may_differ_in_trials_serving_and_teachers(tiny, texts, tmp_path):
+    own = {"backbone": str(tiny("bert")), "tuning": "lora", "trials": 1, "serve": "refit"}
+    members = [
+        {"backbone": str(tiny("bert"))},
+        own | {"name": "tuned"},
+        own | {"name": "taught", "teaching": {"teachers": ["tuned"], "epochs": 1}},
+    ]
+    changes = {"search": {"trials": 2}, "unlabelled": {"sources": [str(texts)]}}
+    fusion = open_model(train(open_run(tmp_path / "run", recipe(members=members, **changes))))
+    assert {name: len(member.folds) for name, member in fusion.members.items()} == {
+        "bert-1": 2,
+        "bert-2": 2,
+        "tuned-1": 1,
+        "taught-1": 1,
+    }
+    assert len({member.backbone for member in fusion.members.values()}) == 1
+
+
+def test_the_estimate_counts_labelling_and_teaching(tiny, texts, fused_run, monkeypatch):
+    monkeypatch.setattr(estimate, "_time", lambda work: 1.0)  # A second for any timed step.
+    examples = read_data(SAMPLE).train[:32]
+    by_teacher = [
+        estimate.estimate_seconds(student_recipe(tiny, texts, teacher), examples)
+        for teacher in ("fast", str(fused_run.model_folder / "members" / "bert-1"))
+    ]
+    unlabelled = 150 + 32
+    # Two folds of three epochs, where a batch of 16 takes a step for the head and for each layer.
+    assert by_teacher[0] > 2 * 3 * unlabelled / 16 * (1 + 3)
+    assert by_teacher[1] - by_teacher[0] == pytest.approx(3 * unlabelled / 32)
+
+
+def test_the_estimate_gives_each_tuned_teacher_its_own_pass(tiny, tmp_path, monkeypatch):
+    tunings = {"a": "frozen", "b": "frozen", "c": "lora", "d": "lora"}
+    members = [{"backbone": str(tiny("bert")), "name": n, "tuning": t} for n, t in tunings.items()]
+    teacher = train(open_run(tmp_path, recipe(members=members, serve="refit", stop_after_fold=1)))
+    monkeypatch.setattr(estimate, "_pass_seconds", lambda width, layers, batch: len(batch))
+    assert estimate._labelling_seconds([str(teacher)], read_data(SAMPLE).train) == 3
+
+
+def test_a_teacher_may_itself_be_taught_by_a_fellow_teacher(tiny, texts, tmp_path):
+    def taught_by(*names):
+        teaching = {"teachers": names, "epochs": 1}
+        return {"backbone": str(tiny("bert")), "tuning": "lora", "teaching": teaching}
+
+    tables = [{"backbone": str(tiny("gpt2"))}, taught_by("gpt2") | {"name": "junior"}]
+    chain = recipe(
+        system="member",
+        stop_after_fold=1,
+        teachers=tables,
+        members=[taught_by("gpt2", "junior")],
+        unlabelled={"sources": [str(texts)]},
+    )
+    train(open_run(tmp_path / "run", chain))
+    finished = [event.backbone for event in read_events(tmp_path / "run") if event.kind == "fold"]
+    assert finished == ["gpt2", "junior", "bert"]

@@ -1,0 +1,1 @@
+"""The metric, the selection's scores, and the report that holds them."""

@@ -1,0 +1,63 @@
+"""The texts as one backbone reads them, shared by all of its trials and folds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import torch
+from torch import Tensor
+
+from emphasis_core.locations import ASSETS
+from emphasis_core.models.pieces import Pieces
+from emphasis_core.models.protocol import Scores
+from emphasis_core.networks.backbone import Backbone
+from emphasis_core.networks.tagger import open_tagger
+from emphasis_core.networks.token_features import TokenFeatures, token_features
+from emphasis_core.text.passage import Passage
+from training.data.example import Example
+from training.learning.features import frozen_features
+from training.recipes.parts import MemberRecipe
+
+
+@dataclass(frozen=True, slots=True)
+class EncodedText:
+    """One text, and what is to be learnt about each of its tokens."""
+
+    pieces: Pieces
+    features: TokenFeatures
+    vectors: Tensor | None = None
+    """A frozen backbone's vectors."""
+    targets: Tensor | None = None
+    """[tokens, 4]: the share of annotators who marked each token, then those who gave B, I and O.
+
+    A teacher gives the first column alone.
+    """
+
+    def scored(self, scores: Scores) -> "EncodedText":
+        return replace(self, targets=torch.from_numpy(scores)[:, None])
+
+
+class EncodedCorpus:
+    def __init__(self, recipe: MemberRecipe, examples: Sequence[Example], tagger: str) -> None:
+        self.recipe = recipe
+        self.backbone = Backbone(recipe.backbone, recipe.revision)
+        self._tagger = open_tagger(tagger, ASSETS) if recipe.head.tag_size else None
+        encoded = self.encoded([example.passage for example in examples])
+        self.gold = [
+            replace(each, targets=_targets(example))
+            for each, example in zip(encoded, examples, strict=True)
+        ]
+
+    def encoded(self, passages: Sequence[Passage]) -> list[EncodedText]:
+        features = token_features(passages, self._tagger)
+        vectors: Sequence[Tensor | None] = [None] * len(passages)
+        if self.recipe.tuning == "frozen":
+            vectors = frozen_features(self.backbone, self.recipe.reading, passages)
+        return list(map(EncodedText, map(self.backbone.split, passages), features, vectors))
+
+
+def _targets(example: Example) -> Tensor:
+    rows = [
+        [share, *(marks.count(label) / len(marks) for label in "BIO")]
+        for share, marks in zip(example.shares.tolist(), example.labels, strict=True)
+    ]
+    return torch.tensor(rows)

@@ -1,0 +1,41 @@
+"""Where training trades digits for speed. Stored weights and served models keep theirs."""
+
+import os
+
+import torch
+from torch import nn
+
+
+def in_mixed_precision(device: torch.device) -> torch.autocast:
+    """For a whole training step on an accelerator."""
+    dtype = mixed_precision(device)
+    return torch.autocast(device.type, dtype, enabled=dtype is not None)
+
+
+def mixed_precision(device: torch.device) -> torch.dtype | None:
+    """bfloat16 where the device has it, because T5 overflows float16."""
+    if device.type == "cuda":
+        return torch.bfloat16 if torch.cuda.is_bf16_supported(False) else torch.float16
+    if device.type == "mps" and torch.backends.mps.is_macos_or_newer(14, 0):
+        return torch.bfloat16
+    return None
+
+
+def in_cpu_bfloat16(device: torch.device) -> torch.autocast:
+    """For passes through a backbone. Heads and the fusion are too narrow to gain from it."""
+    return torch.autocast("cpu", torch.bfloat16, enabled=uses_cpu_bfloat16(device))
+
+
+def uses_cpu_bfloat16(device: torch.device) -> bool:
+    """Only where the processor has the instructions: emulated, it is slower than float32."""
+    if device.type != "cpu" or os.environ.get("EMPHASIS_FLOAT32"):
+        return False
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def cast_frozen_linears(model: nn.Module, device: torch.device) -> None:
+    """Convert once what `in_cpu_bfloat16` would convert on every pass, and now needs to run."""
+    if uses_cpu_bfloat16(device):
+        for module in model.modules():
+            if isinstance(module, nn.Linear) and not module.weight.requires_grad:
+                module.bfloat16()

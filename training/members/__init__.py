@@ -1,1 +1,0 @@
-"""Training one member: a backbone, frozen or tuned, under a head."""

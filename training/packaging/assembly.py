@@ -1,0 +1,92 @@
+"""Put a model folder together: weights, selection rule, report, card, and last the config."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from emphasis_core.files import write_whole
+from emphasis_core.models.configs import (
+    REPORT_FILE,
+    ModelConfig,
+    member_folder,
+    read_config,
+    write_config,
+)
+from emphasis_core.models.protocol import Scores
+from emphasis_core.models.settings import SelectionRule
+from training.data.example import Example, fingerprint
+from training.distillation.unlabelled import unlabelled_texts
+from training.evaluation.metric import Matches
+from training.evaluation.report import Gain, Report, Result
+from training.evaluation.selection import SelectionTask
+from training.packaging.card import render_card
+from training.packaging.writers import write_fusion, write_single
+from training.packaging.written_model import Predicted
+from training.runs.run import Run
+from training.search.study import Search
+
+
+def assemble(run: Run, searches: Sequence[Search], folder: Path) -> None:
+    folder.mkdir()
+    fused = run.recipe.system == "distfuse"
+    written = (
+        write_fusion(run, searches, folder) if fused else write_single(run, searches[0], folder)
+    )
+    system, dev = written.predicted[0], run.data.dev
+    selection = SelectionTask(run.held_out, system.out_of_fold or [])
+    rule = selection.best_rule()
+    f1 = {"out_of_fold": selection.compare(rule)}
+    if dev and system.dev:
+        f1["dev"] = SelectionTask(dev, system.dev).compare(rule)
+    report = Report(
+        recipe=run.recipe.model_dump(mode="json", exclude_none=True),
+        data=run.data.credit,
+        texts=len(run.data.train),
+        unlabelled=unlabelled_texts(run).sources if run.recipe.is_taught else [],
+        results=[_result(run, predicted) for predicted in written.predicted],
+        gains=[
+            _gain(run, system, other) for other in written.predicted if other.role == "baseline"
+        ],
+        trials=[record for search in searches for record in search.records()],
+        members=written.members,
+        fusion_weights=written.fusion_weights,
+        selection_f1=f1,
+        dev_fingerprint=fingerprint(dev) if dev else None,
+        dev_predictions=[[float(f"{score:.4g}") for score in text] for text in system.dev or []],
+    )
+    write_whole(folder / REPORT_FILE, report.model_dump_json() + "\n")
+    write_whole(folder / "README.md", render_card(report, run.recipe, written.config))
+    for result in report.results:
+        if result.role == "member":
+            member = member_folder(folder, result.name)
+            _finish(member, read_config(member), rule, result)
+    _finish(folder, written.config, rule, report.results[0])
+
+
+def _finish(folder: Path, config: ModelConfig, rule: SelectionRule, result: Result) -> None:
+    dev_score = result.dev["mean"].value if result.dev else None
+    write_config(folder, config.model_copy(update={"selection": rule, "dev_score": dev_score}))
+
+
+def _result(run: Run, predicted: Predicted) -> Result:
+    held_out, dev = _matches(run, predicted)
+    return Result(
+        name=predicted.name,
+        role=predicted.role,
+        out_of_fold=held_out.estimates() if held_out else None,
+        dev=dev.estimates() if dev else None,
+    )
+
+
+def _gain(run: Run, system: Predicted, baseline: Predicted) -> Gain:
+    held_out, dev = (
+        ours.gain_over(theirs) if ours and theirs else None
+        for ours, theirs in zip(_matches(run, system), _matches(run, baseline), strict=True)
+    )
+    return Gain(over=baseline.name, out_of_fold=held_out, dev=dev)
+
+
+def _matches(run: Run, predicted: Predicted) -> tuple[Matches | None, Matches | None]:
+    def of(examples: Sequence[Example] | None, scores: Sequence[Scores] | None) -> Matches | None:
+        return Matches.of([e.shares for e in examples], scores) if examples and scores else None
+
+    return of(run.held_out, predicted.out_of_fold), of(run.data.dev, predicted.dev)

@@ -1,0 +1,83 @@
+"""Export a member, backbone and head together, as one int8 ONNX graph."""
+
+import io
+import warnings
+from pathlib import Path
+
+import onnx
+import torch
+from torch import Tensor, nn
+
+from emphasis_core.errors import EmphasisError
+from emphasis_core.models.onnx_model import GRAPH_FILE, TOKENIZER_FILE
+from emphasis_core.models.shapes import word_shapes
+from emphasis_core.networks.backbone import Backbone, apply_norm
+from emphasis_core.networks.member import Member
+from emphasis_core.text.passage import Passage
+from training.packaging.lean_encoder import LeanLayer
+from training.packaging.quantization import quantize
+
+_AXES = {
+    "ids": {0: "batch", 1: "pieces"},
+    "pooling": {0: "batch", 1: "tokens", 2: "pieces"},
+    "shapes": {0: "batch", 1: "tokens"},
+    "shares": {0: "batch", 1: "tokens"},
+}
+EXPORTABLE_FAMILIES = ("BERT", "RoBERTa", "XLM-RoBERTa")
+
+
+class _Graph(nn.Module):
+    def __init__(self, member: Member) -> None:
+        super().__init__()
+        ((self.head, changes),) = member.folds
+        self.reading = member.config.reading
+        self.backbone = Backbone(member.config.backbone.name, member.config.backbone.revision)
+        self.model = self.backbone.model
+        if changes:
+            changes.merge_into(self.model)
+        layers = self.model.get_submodule(self.backbone.family.layers)
+        for name, layer in layers.named_children():
+            layers.set_submodule(name, LeanLayer(layer))
+
+    def forward(self, ids: Tensor, pooling: Tensor, shapes: Tensor) -> Tensor:
+        states = self.backbone.hidden_states(ids, None, self.reading)
+        layers, width = int(states.shape[2]), self.backbone.width
+        vectors = (pooling @ states.flatten(2)).reshape(ids.shape[0], -1, layers, width)
+        hidden = self.head.embed(apply_norm(vectors, self.reading), shapes)
+        logits = self.head.score(self.head.mix(hidden))
+        return self.head.log_weights(logits).softmax(dim=-1)
+
+
+def check_exportable(family: str) -> None:
+    if family not in EXPORTABLE_FAMILIES:
+        raise EmphasisError(
+            f"A {family} backbone cannot be exported to ONNX. "
+            f"Use one of {', '.join(EXPORTABLE_FAMILIES)}."
+        )
+
+
+def export_onnx(member: Member, folder: Path) -> None:
+    onnx.save(quantize(trace(member)), folder / GRAPH_FILE)
+    member.backbone.tokenizer.backend_tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
+
+
+def trace(member: Member) -> onnx.ModelProto:
+    passage = Passage.from_tokens(["Trace", "this", "line", "."])
+    pieces = member.backbone.split(passage)
+    inputs = tuple(
+        torch.tensor(x)[None] for x in (pieces.ids, pieces.pooling, word_shapes(passage))
+    )
+    graph = io.BytesIO()
+    # The newer exporter fixes an LSTM's number of steps, so this uses the tracing one.
+    with warnings.catch_warnings(action="ignore"), torch.no_grad():
+        torch.onnx.export(
+            _Graph(member).cpu().eval(),
+            inputs,
+            graph,  # type: ignore[arg-type]
+            input_names=list(_AXES)[:3],
+            output_names=["shares"],
+            dynamic_axes=_AXES,
+            opset_version=20,
+            dynamo=False,
+        )
+    return onnx.load_from_string(graph.getvalue())

@@ -1,0 +1,131 @@
+"""Write each system's weights, and predict with what was written."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from emphasis_core.models.checkpoints import describe
+from emphasis_core.models.configs import (
+    WEIGHTS_FILE,
+    OnnxConfig,
+    TwoStageConfig,
+    member_folder,
+)
+from emphasis_core.models.fusion import POOLS, fuse, fusion_weights
+from emphasis_core.models.onnx_model import OnnxModel
+from emphasis_core.models.protocol import Scores
+from emphasis_core.networks.fused_members import predict_each
+from emphasis_core.networks.member import Member
+from emphasis_core.networks.two_stage import TwoStage
+from emphasis_core.networks.weights import join_folds, save_weights
+from emphasis_core.text.passage import Passage
+from training.evaluation.report import MemberRecord
+from training.learning.fusion import Predictions, cross_validate_fusion, fit_fusion
+from training.learning.member_folder import write_member
+from training.packaging.onnx_export import export_onnx
+from training.packaging.written_model import Predicted, WrittenModel
+from training.recipes.parts import MemberRecipe, TwoStageRecipe
+from training.runs.run import Run
+from training.runs.trial import Trial
+from training.search.study import Search
+
+
+def write_single(run: Run, search: Search, folder: Path) -> WrittenModel:
+    (trial,) = search.best()
+    name, dev = search.part.label, _dev_passages(run)
+    if run.recipe.two_stage:
+        return _write_two_stage(run, run.recipe.two_stage, trial, folder)
+    (recipe,) = run.recipe.members
+    if run.recipe.export == "safetensors":
+        member = _write_member(run, recipe, trial, folder)
+        predicted = [Predicted(name, "system", trial.out_of_fold(), member.predict(dev))]
+        return WrittenModel(member.config, predicted, [_record(name, trial, member)])
+    with tempfile.TemporaryDirectory() as original:
+        member = _write_member(run, recipe, trial, Path(original))
+    export_onnx(member, folder)
+    predicted = [
+        Predicted(name, "system", trial.out_of_fold(), OnnxModel(folder).predict(dev)),
+        Predicted("float original", "baseline", None, member.predict(dev)),
+    ]
+    return WrittenModel(
+        OnnxConfig(backbone=member.config.backbone), predicted, [_record(name, trial, member)]
+    )
+
+
+def write_fusion(run: Run, searches: Sequence[Search], folder: Path) -> WrittenModel:
+    passages = _dev_passages(run)
+    held_out: list[dict[str, Scores]] = [{} for _ in run.held_out]
+    dev: list[dict[str, Scores]] = [{} for _ in passages]
+    records = []
+    for search, recipe in zip(searches, run.recipe.members, strict=True):
+        members = {}  # One backbone at a time, so that large ones need not all fit in memory.
+        for rank, trial in enumerate(search.best(), start=1):
+            name = f"{recipe.label}-{rank}"
+            members[name] = _write_member(run, recipe, trial, member_folder(folder, name))
+            records.append(_record(name, trial, members[name]))
+            for text, scores in zip(held_out, trial.out_of_fold(), strict=True):
+                text[name] = scores
+        for text, by_member in zip(dev, predict_each(members, passages), strict=True):
+            text |= by_member
+    config = fit_fusion(held_out, run.held_out, run.recipe.fusion, run.recipe.seed)
+    fused = cross_validate_fusion(held_out, run.held_out, run.recipe.fusion, run.recipe.seed)
+    predicted = [
+        Predicted("DistFuse", "system", fused, [fuse(config, text) for text in dev]),
+        Predicted("plain average", "baseline", *_means(config.members, held_out, dev)),
+    ]
+    for recipe in run.recipe.members:
+        names = [record.name for record in records if record.backbone == recipe.label]
+        predicted.append(Predicted(recipe.label, "backbone", *_means(names, held_out, dev)))
+    predicted += [
+        Predicted(name, "member", *_means([name], held_out, dev)) for name in config.members
+    ]
+    weights = fusion_weights(config, config.members).tolist()
+    return WrittenModel(
+        config, predicted, records, dict(zip((*config.members, *POOLS), weights, strict=True))
+    )
+
+
+def _write_member(run: Run, recipe: MemberRecipe, trial: Trial, folder: Path) -> Member:
+    # An export quantises for itself, and is measured against the exact weights.
+    precision = "float32" if run.recipe.export == "onnx" else run.recipe.precision
+    folds = trial.served_weights(run.recipe.serving(recipe))
+    chosen = recipe.with_parameters(trial.parameters)
+    return write_member(folder, chosen, folds, run.recipe.tagger, precision)
+
+
+def _write_two_stage(run: Run, recipe: TwoStageRecipe, trial: Trial, folder: Path) -> WrittenModel:
+    checkpoint = describe(recipe.backbone, recipe.revision)
+    config = TwoStageConfig(backbone=checkpoint, reading=recipe.reading, ranker=recipe.ranker)
+    folds = join_folds(trial.served_weights(run.recipe.serve))
+    save_weights(folder / WEIGHTS_FILE, folds, run.recipe.precision)
+    rankings = TwoStage(folder, config).explain(_dev_passages(run))
+    predicted = [
+        Predicted(recipe.label, "system", trial.out_of_fold(), [r.final for r in rankings]),
+        Predicted("first stage alone", "baseline", None, [r.first for r in rankings]),
+    ]
+    return WrittenModel(config, predicted)
+
+
+def _record(name: str, trial: Trial, member: Member) -> MemberRecord:
+    weights = [head.layer_attention.logits.softmax(dim=0).tolist() for head, _ in member.folds]
+    layers = member.config.reading.layer_numbers(member.backbone.depth)
+    by_layer = dict(zip(layers, np.mean(weights, axis=0).round(4).tolist(), strict=True))
+    return MemberRecord(
+        name=name, backbone=trial.backbone, trial=trial.number, layer_weights=by_layer
+    )
+
+
+def _means(
+    names: Sequence[str], held_out: Sequence[Predictions], dev: Sequence[Predictions]
+) -> tuple[list[Scores], list[Scores]]:
+    def mean(text: Predictions) -> Scores:
+        scores: Scores = np.mean([text[name] for name in names], axis=0)
+        return scores
+
+    return list(map(mean, held_out)), list(map(mean, dev))
+
+
+def _dev_passages(run: Run) -> list[Passage]:
+    return [example.passage for example in run.data.dev or []]

@@ -1,0 +1,1 @@
+"""What to train and how: the schema of recipes, and the presets."""

@@ -1,0 +1,44 @@
+"""Recipes from presets and from users' TOML files."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from emphasis_core.errors import EmphasisError, brief
+from emphasis_core.files import read_text
+from emphasis_core.locations import ASSETS
+from training.recipes.recipe import Recipe
+
+PRESETS = ASSETS / "presets"
+_FORMER_NAMES = {"shipped": "distfuse"}
+
+
+def preset_names() -> list[str]:
+    return sorted(path.stem for path in PRESETS.glob("*.toml"))
+
+
+def load_recipe(preset_or_path: str | Path) -> Recipe:
+    name = _FORMER_NAMES.get(str(preset_or_path), str(preset_or_path))
+    path = PRESETS / f"{name}.toml" if name in preset_names() else Path(preset_or_path)
+    if not path.is_file():
+        raise EmphasisError(
+            f"{preset_or_path} is neither a preset nor a file. "
+            f"Use a TOML file or one of {', '.join(preset_names())}."
+        )
+    try:
+        fields = tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise EmphasisError(
+            f"{path.name} is not valid TOML: {error}. Correct that line."
+        ) from error
+    return parse_recipe(fields, path.name)
+
+
+def parse_recipe(fields: Mapping[str, Any], source: str) -> Recipe:
+    try:
+        return Recipe.model_validate(fields)
+    except ValueError as error:
+        raise EmphasisError(
+            f"{source}: {brief(error)}. Correct the setting; docs/training.md lists them all."
+        ) from error

@@ -1,0 +1,1 @@
+"""The folder that a training job writes: its record, its events and its trials."""

@@ -1,0 +1,44 @@
+"""run.json: the recipe and the data that a run's folder is tied to."""
+
+import hashlib
+import json
+from pathlib import Path
+
+from emphasis_core.errors import EmphasisError, brief
+from emphasis_core.files import write_whole
+from emphasis_core.models.settings import Settings
+from training.recipes.recipe import Recipe
+
+RUN_FORMAT_VERSION = 1
+RUN_FILE = "run.json"
+
+
+class RunRecord(Settings):
+    format_version: int = RUN_FORMAT_VERSION
+    data: str
+    """The fingerprint of the training texts."""
+    recipe: Recipe
+
+    @classmethod
+    def read(cls, folder: Path) -> "RunRecord | None":
+        """None until work in the folder has begun."""
+        if not (folder / RUN_FILE).exists():
+            return None
+        try:
+            fields = json.loads((folder / RUN_FILE).read_bytes())
+            if fields["format_version"] <= RUN_FORMAT_VERSION:
+                return cls.model_validate(fields)
+        except (ValueError, KeyError, TypeError) as error:
+            raise EmphasisError(
+                f"{folder / RUN_FILE} is damaged: {brief(error)}. "
+                "Restore it, or train into a new folder."
+            ) from error
+        raise EmphasisError(f"{folder} is from a newer release. Upgrade emphasis-studio.")
+
+    def write(self, folder: Path) -> None:
+        write_whole(folder / RUN_FILE, self.model_dump_json(indent=2))
+
+
+def run_identity(folder: Path) -> str:
+    """The same for every worker on a run, and different for any other recipe or data."""
+    return hashlib.sha256((folder / RUN_FILE).read_bytes()).hexdigest()[:12]

@@ -1,0 +1,121 @@
+"""One set of hyperparameters, trained fold by fold. A finished fold is never trained again."""
+
+import hashlib
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import torch
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save
+
+from emphasis_core.errors import EmphasisError
+from emphasis_core.files import write_whole
+from emphasis_core.models.protocol import Scores
+from emphasis_core.networks.weights import Weights, load_weights, save_weights
+from training.data.folds import Split
+from training.evaluation.metric import Matches
+from training.learning.loop import LearnerMaker
+from training.recipes.parts import Serving
+from training.runs.events import Event
+from training.runs.run import Run
+
+Stored = TypeVar("Stored")
+
+
+@dataclass(frozen=True)
+class Trial:
+    run: Run
+    backbone: str
+    number: int
+    parameters: dict[str, float]
+
+    @property
+    def folder(self) -> Path:
+        """Named by the parameters too, so that folds trained with others are never picked up."""
+        digest = hashlib.sha256(repr(sorted(self.parameters.items())).encode()).hexdigest()
+        return self.run.folder / "trials" / self.backbone / f"{self.number}-{digest[:8]}"
+
+    def train_fold(self, fold: int | None, learners: Callable[[], LearnerMaker]) -> None:
+        """Folds count from 1, and None is a refit. The file written last marks it as finished."""
+        with self.run.lock(f"{self.backbone}-{self.number}-fold-{fold}"):
+            if (self._scores_file(fold) if fold else self._weights_file(None)).exists():
+                return
+            split = self.run.split(fold)
+            scores, finished = self._train(split, fold, learners())
+            if fold:
+                stored = {"texts": np.array(split.held_out), "scores": np.concatenate(scores)}
+                write_whole(self._scores_file(fold), save(stored))
+            self.run.log(finished)
+
+    def out_of_fold(self, folds: int | None = None) -> list[Scores]:
+        """Predictions for the first `folds`, in the order of `run.held_out`."""
+        scores: list[Scores] = []
+        for fold, split in enumerate(self.run.splits[:folds], start=1):
+            stored = self._read(load_file, self._scores_file(fold))
+            if stored["texts"].tolist() != split.held_out:
+                raise EmphasisError(
+                    f"{self.folder} was made with other folds. Train into a new folder."
+                )
+            lengths = [len(self.run.data.train[text].tokens) for text in split.held_out]
+            scores += np.split(stored["scores"], np.cumsum(lengths)[:-1])
+        return scores
+
+    def score(self, folds: int | None = None) -> float:
+        scores = self.out_of_fold(folds)
+        return Matches.of([e.shares for e in self.run.held_out[: len(scores)]], scores).mean
+
+    def weights(self, fold: int | None) -> Weights:
+        return self._read(load_weights, self._weights_file(fold))
+
+    def served_weights(self, serving: Serving) -> list[Weights]:
+        folds = [None] if serving == "refit" else range(1, len(self.run.splits) + 1)
+        return [self.weights(fold) for fold in folds]
+
+    def discard_weights(self) -> None:
+        for path in self.folder.glob("*.weights.safetensors"):
+            path.unlink(missing_ok=True)
+
+    def _train(
+        self, split: Split, fold: int | None, make: LearnerMaker
+    ) -> tuple[list[Scores], Event]:
+        started = time.monotonic()
+        torch.manual_seed(self.run.seed(self.backbone, self.number, fold))
+        learner = make(self.parameters, fold)
+        gold = [self.run.data.train[text].shares for text in split.held_out]
+        place = {"backbone": self.backbone, "trial": self.number, "fold": fold}
+        scores, match = [], None
+        for epoch, loss in enumerate(learner.fit(split.train), start=1):
+            # For the curves alone: stopping at the best epoch would flatter the out-of-fold score.
+            if gold:
+                scores = learner.predict(split.held_out)
+                match = Matches.of(gold, scores).mean
+            self.run.log(
+                Event.model_validate(
+                    {"kind": "epoch", **place, "epoch": epoch, "loss": loss, "match": match}
+                )
+            )
+        self.folder.mkdir(parents=True, exist_ok=True)
+        if not fold or self.run.recipe.uses_fold_models(self.backbone):
+            save_weights(self._weights_file(fold), learner.weights(), "float32")
+        seconds = time.monotonic() - started
+        return scores, Event.model_validate(
+            {"kind": "fold", **place, "match": match, "seconds": seconds}
+        )
+
+    def _read(self, load: Callable[[Path], Stored], path: Path) -> Stored:
+        try:
+            return load(path)
+        except (OSError, SafetensorError) as error:
+            raise EmphasisError(
+                f"{path} is missing or damaged. Restore it, or train into a new folder."
+            ) from error
+
+    def _scores_file(self, fold: int) -> Path:
+        return self.folder / f"fold-{fold}.scores.safetensors"
+
+    def _weights_file(self, fold: int | None) -> Path:
+        return self.folder / f"{f'fold-{fold}' if fold else 'refit'}.weights.safetensors"

@@ -1,1 +1,0 @@
-"""Training the two-stage ranker."""
