@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.idea_list import IDEAS, Fused, System
 from emphasis_core.models.protocol import Scores
-from training.data.download import corpus_file
+from training.data.corpora import QUOTES
 from training.data.sources import read_data
 from training.evaluation.metric import Matches
 from training.learning.fusion import cross_validate_fusion
@@ -28,7 +28,7 @@ class Bench:
     """Runs on the same folds, each trained when it is first asked for."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder, self._data = folder, read_data(corpus_file("train.txt"))
+        self._folder, self._data = folder, read_data(QUOTES.file("train.txt"))
         self._ideas = self._open("ideas", RECIPE)
         self._kept = cache(self._kept_trials)
 

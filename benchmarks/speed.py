@@ -51,15 +51,15 @@ def _dev_score(name: str, run: Many) -> str:
 
     from emphasis_core.models.catalog import find_model
     from emphasis_core.models.configs import read_config
+    from training.data.corpora import QUOTES
     from training.data.corpus import read_corpus
-    from training.data.download import corpus_file, has_corpus
     from training.evaluation.metric import Matches
 
     if name not in ("KeyBERT", "roberta-base"):
         return f"{read_config(find_model(name)).dev_score:.1f}"
-    if name == "roberta-base" or not has_corpus():
+    if name == "roberta-base" or not QUOTES.is_at_hand:
         return ""
-    dev = read_corpus(corpus_file("dev.txt"))
+    dev = read_corpus(QUOTES.file("dev.txt"))
     found = map(dict, run([example.passage.text for example in dev]))
     scores = [
         np.array([s.get(t.lower(), -1) for t in e.passage.tokens])

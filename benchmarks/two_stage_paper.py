@@ -19,8 +19,8 @@ from torch import Tensor
 from emphasis_core.files import write_whole
 from emphasis_core.models.settings import LayerRange, RankerSettings
 from emphasis_core.networks.backbone import Backbone
+from training.data.corpora import QUOTES
 from training.data.corpus import read_corpus
-from training.data.download import corpus_file
 from training.data.example import Example
 from training.data.folds import make_folds
 from training.evaluation.metric import Matches
@@ -114,7 +114,7 @@ def _fit_second(learner: TwoStageLearner, texts: Sequence[int]) -> Iterator[floa
 
 
 def _experiment(first_layer: int) -> Experiment:
-    train, dev = (read_corpus(corpus_file(name)) for name in ("train.txt", "dev.txt"))
+    train, dev = (read_corpus(QUOTES.file(name)) for name in ("train.txt", "dev.txt"))
     backbone, reading = Backbone(BACKBONE, REVISION), LayerRange(layers=(first_layer, 24))
     features = [
         vectors

@@ -8,14 +8,19 @@ import numpy as np
 
 from emphasis_core.errors import EmphasisError
 from emphasis_core.models.protocol import Scores, normalize
-from emphasis_core.text.language import language_notices
+from emphasis_core.text.language import ENGLISH
 from emphasis_core.text.splitting import TypedPassage
 from emphasis_core.text.words import is_punctuation
+
+_PALE = 0.35
 
 
 @dataclass(frozen=True, slots=True)
 class Word:
-    """`text` is `document.text[start:end]`; `score` is its share of its passage's emphasis."""
+    """`text` is `document.text[start:end]`, and `score` its share of its passage's emphasis.
+
+    `strength` is the share of readers expected to mark it, which compares between passages.
+    """
 
     text: str
     start: int
@@ -23,6 +28,7 @@ class Word:
     score: float
     passage: int = 0
     selected: bool = False
+    strength: float = 0.0
 
     @property
     def is_punctuation(self) -> bool:
@@ -35,11 +41,9 @@ class Document:
     text: str
     words: tuple[Word, ...]
     model: str
-
-    @property
-    def notices(self) -> tuple[str, ...]:
-        """Reasons to doubt the scores, worded for the user."""
-        return language_notices(self.text)
+    language: str = ENGLISH
+    notices: tuple[str, ...] = ()
+    """Reasons to doubt the scores, worded for the user."""
 
     @property
     def selection(self) -> list[Word]:
@@ -47,11 +51,11 @@ class Document:
         return [word for word in self.words if word.selected]
 
     def top(self, count: int) -> list[Word]:
-        """The highest-scoring words, best first, leaving out punctuation."""
+        """The strongest words, best first, leaving out punctuation."""
         if count < 0:
             raise EmphasisError(f"Cannot take the top {count} words. Ask for 0 or more.")
         words = (word for word in self.words if not word.is_punctuation)
-        return sorted(words, key=lambda word: -word.score)[:count]
+        return sorted(words, key=lambda word: (-word.strength, -word.score))[:count]
 
     def with_selection(self, words: Iterable[Word]) -> "Document":
         """A copy in which exactly these words are selected."""
@@ -75,8 +79,13 @@ def strengths(words: Sequence[Word]) -> list[float]:
     return [min(1.0, word.score / best) if best else 0.0 for word in words]
 
 
-def word_strengths(document: Document) -> list[float]:
-    return [strength for words in passages_of(document) for strength in strengths(words)]
+def heats(document: Document) -> list[float]:
+    """How brightly a heatmap shows each word: its strength against the text's strongest.
+
+    A text with no strong word stays pale.
+    """
+    strongest = max([_PALE, *(word.strength for word in document.top(1))])
+    return [min(1.0, word.strength / strongest) for word in document.words]
 
 
 def build_document(
@@ -85,9 +94,10 @@ def build_document(
     """A word of several tokens takes its best token's score, so `don't` is not counted twice."""
     words = []
     for number, (typed_passage, tokens) in enumerate(zip(typed_passages, scores, strict=True)):
-        shares = normalize(np.maximum.reduceat(tokens, typed_passage.first_tokens)).tolist()
+        best = np.maximum.reduceat(tokens, typed_passage.first_tokens)
+        columns = (typed_passage.words, normalize(best).tolist(), np.minimum(best, 1).tolist())
         words += [
-            Word(text[start:end], start, end, share, number)
-            for (start, end), share in zip(typed_passage.words, shares, strict=True)
+            Word(text[start:end], start, end, share, number, strength=strength)
+            for (start, end), share, strength in zip(*columns, strict=True)
         ]
     return Document(text, tuple(words), model)

@@ -8,9 +8,8 @@ from emphasis_core.document import Document, build_document
 from emphasis_core.errors import EmphasisError
 from emphasis_core.loading import open_model
 from emphasis_core.models.catalog import DEFAULT_MODEL, find_model
-from emphasis_core.models.configs import read_config
+from emphasis_core.models.configs import ModelConfig, read_config
 from emphasis_core.models.protocol import Model
-from emphasis_core.models.settings import SelectionRule
 from emphasis_core.selection.amount import select, select_top
 from emphasis_core.text.splitting import split_text
 
@@ -18,16 +17,16 @@ from emphasis_core.text.splitting import split_text
 class Emphasizer:
     """Scores the words of texts. Make one with `load`; threads may share it."""
 
-    def __init__(self, model: Model, name: str, rule: SelectionRule) -> None:
+    def __init__(self, model: Model, name: str, config: ModelConfig) -> None:
         self._model = model
-        self._rule = rule
+        self._config = config
         self.name = name
 
     @classmethod
     def load(cls, model: str | Path = DEFAULT_MODEL) -> "Emphasizer":
         """Open a shipped model or a member by name, a model folder, a run, or a Hub repo."""
         folder = find_model(model)
-        return cls(open_model(folder), str(model), read_config(folder).selection)
+        return cls(open_model(folder), str(model), read_config(folder))
 
     def __call__(self, text: str, *, top: int | None = None) -> Document:
         """Score a text and select its `top` words; by default the scores decide how many."""
@@ -46,7 +45,7 @@ class Emphasizer:
         return (document for batch in batches for document in self._score(batch, top))
 
     def _score(self, texts: list[str], top: int | None) -> list[Document]:
-        split = [split_text(text) for text in texts]
+        split = [split_text(text, self._config.passages == "sentence") for text in texts]
         passages = [
             typed_passage.passage for typed_passages in split for typed_passage in typed_passages
         ]
@@ -56,6 +55,6 @@ class Emphasizer:
             for text, typed_passages in zip(texts, split, strict=True)
         )
         return [
-            select(document, self._rule) if top is None else select_top(document, top)
+            select(document, self._config.selection) if top is None else select_top(document, top)
             for document in documents
         ]

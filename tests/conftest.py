@@ -14,9 +14,9 @@ from hypothesis import HealthCheck, settings  # noqa: E402
 from emphasis_app.cli.main import main  # noqa: E402
 from emphasis_core import Emphasizer  # noqa: E402
 from tests.support import making  # noqa: E402
-from training.data.download import corpus_folder  # noqa: E402
+from training.data.corpora import QUOTES
 
-CORPUS = corpus_folder()
+CORPUS = QUOTES.folder
 
 settings.register_profile(
     "seeded",

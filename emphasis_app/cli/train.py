@@ -25,7 +25,7 @@ def add_run_arguments(parser: ArgumentParser) -> None:
         "--corpus",
         type=Path,
         metavar="FILE",
-        help="a corpus file, or lines with **bold** words (default: the SemEval training set)",
+        help="a corpus file, or lines with **bold** words (default: the recipe's corpora)",
     )
     parser.add_argument(
         "--dev", type=Path, metavar="FILE", help="labelled texts to report scores on"
@@ -45,11 +45,11 @@ def run(options: Namespace) -> None:
 
 
 def train_recipe(recipe: "Recipe", options: Namespace) -> None:
-    from training.data.download import corpus_file
-    from training.data.sources import read_data
+    from training.data.sources import read_corpora, read_data
     from training.runs.run import Run
 
-    data = read_data(options.corpus or corpus_file("train.txt"), options.dev)
+    own, dev = options.corpus, options.dev
+    data = read_data(own, dev) if own else read_corpora(recipe.corpora, dev)
     opened = Run.open(options.out, recipe, data, _say)
 
     from training.pipeline import train  # After the checks: importing torch takes seconds.

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from emphasis_core import EmphasisError
-from training.data.download import corpus_file, has_corpus
+from training.data.corpora import QUOTES
 from training.data.sources import SAMPLE
 from training.recipes.loading import load_recipe, parse_recipe, preset_names
 from training.recipes.recipe import Recipe
@@ -55,9 +55,9 @@ class JobForm:
         if self.source == "sample":
             return SAMPLE
         if self.source == "corpus":
-            if not has_corpus():
+            if not QUOTES.is_at_hand:
                 raise EmphasisError("The corpus is not here yet. Download it first.")
-            return corpus_file("train.txt")
+            return QUOTES.file("train.txt")
         if not self.upload:
             raise EmphasisError("There is no file yet. Upload one, or choose other data.")
         if Path(self.upload).stat().st_size > MAX_UPLOAD_BYTES:

@@ -57,7 +57,7 @@ class ModelCache:
 
     def emphasizer(self, name: str) -> Emphasizer:
         entry = self.entry(name)
-        return Emphasizer(self.model(entry), name, entry.config.selection)
+        return Emphasizer(self.model(entry), name, entry.config)
 
 
 def missing_backbones(*entries: Entry) -> list[Checkpoint]:

@@ -35,7 +35,7 @@ class RankingRecord(Settings):
 
 
 class Findings(Settings):
-    """One row's results. `scores` holds each of its members' shares for each passage."""
+    """One row's results. `scores` holds each of its members' strengths for each passage."""
 
     scores: dict[str, list[_Shares]]
     rankings: list[RankingRecord] = []

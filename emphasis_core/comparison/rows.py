@@ -9,11 +9,11 @@ import numpy as np
 from emphasis_core.comparison.ensemble import BackboneGroup, Ensemble
 from emphasis_core.document import Document, build_document
 from emphasis_core.models.fusion import POOLS, fuse, fusion_weights, with_pools
-from emphasis_core.models.protocol import Scores
+from emphasis_core.models.protocol import Scores, blend, normalize
 from emphasis_core.text.splitting import TypedPassage
 
 MemberScores = Mapping[str, Sequence[Scores]]
-"""By member: the tokens' shares in each passage."""
+"""By member: the tokens' strengths in each passage."""
 
 FUSED = "DistFuse"
 TOP = 3
@@ -68,7 +68,7 @@ class Comparison:
         own = self.fused.token_scores[passage][first : first + typed_passage.token_counts[place]]
         token = first + int(own.argmax())
         return [
-            Term(row.name, row.weight, float(row.token_scores[passage][token]))
+            Term(row.name, row.weight, float(normalize(row.token_scores[passage])[token]))
             for row in self.rows
             if row.weight is not None
         ]
@@ -98,7 +98,8 @@ def compare_scores(
     present = [name for group in groups for name in group.members]
     weights = input_weights(ensemble, groups)
     passages = [{name: scores[name][n] for name in present} for n in range(len(typed_passages))]
-    pools = [with_pools(np.stack(list(p.values())))[-len(POOLS) :] for p in passages]
+    stacks = [np.stack(list(passage.values())) for passage in passages]
+    pools = [with_pools(each)[-len(POOLS) :] * each.sum(axis=1).mean() for each in stacks]
 
     def row(name: str, token_scores: Sequence[Scores]) -> Row:
         document = build_document(text, typed_passages, token_scores, ensemble.entry.name)
@@ -125,4 +126,4 @@ def input_weights(ensemble: Ensemble, groups: Sequence[BackboneGroup]) -> dict[s
 def group_scores(ensemble: Ensemble, group: BackboneGroup, scores: MemberScores) -> list[Scores]:
     weights = fusion_weights(ensemble.config, list(group.members))[: len(group.members)]
     by_passage = zip(*(scores[name] for name in group.members), strict=True)
-    return [np.average(sets, axis=0, weights=weights) for sets in by_passage]
+    return [blend(sets, weights) for sets in by_passage]

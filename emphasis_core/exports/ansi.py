@@ -2,7 +2,7 @@
 
 import os
 
-from emphasis_core.document import Document, word_strengths
+from emphasis_core.document import Document, heats
 from emphasis_core.exports.segments import without_controls
 
 # Black on four ambers of the 256-colour palette, which reads on light and dark terminals alike.
@@ -11,7 +11,7 @@ _HEAT = ("", "38;5;16;48;5;230", "38;5;16;48;5;229", "38;5;16;48;5;221", "38;5;1
 
 def to_ansi(document: Document) -> str:
     text, cursor, parts = without_controls(document.text), 0, []
-    for word, strength in zip(document.words, word_strengths(document), strict=True):
+    for word, strength in zip(document.words, heats(document), strict=True):
         heat = "" if os.environ.get("NO_COLOR") else _HEAT[min(int(strength * 5), 4)]
         style = ";".join(filter(None, (heat, "1;4" if word.selected else "")))
         shown = text[word.start : word.end]

@@ -13,13 +13,14 @@ from emphasis_core.models.settings import (
     Checkpoint,
     HeadSettings,
     LayerRange,
+    PassageKind,
     RankerSettings,
     SelectionRule,
     Settings,
     Tuning,
 )
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CONFIG_FILE = "config.json"
 WEIGHTS_FILE = "weights.safetensors"
 REPORT_FILE = "report.json"
@@ -43,6 +44,8 @@ class BaseConfig(Settings):
     checksums: dict[_FileName, str] = {}
     selection: SelectionRule = SelectionRule()
     dev_score: float | None = None
+    languages: tuple[str, ...] = ("en",)
+    passages: PassageKind = "paragraph"
 
     @property
     def member_names(self) -> tuple[str, ...]:
@@ -86,6 +89,9 @@ class MemberConfig(_OneBackboneConfig):
     tuning: Tuning
     lora_scale: float = 1.0
     tagger: str | None = None
+    uncased: bool = False
+    calibrated: bool = True
+    """False for a student whose sigmoid learnt only its teachers' order, not their strengths."""
 
     @property
     def backbone_pass(self) -> BackbonePass:

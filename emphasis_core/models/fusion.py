@@ -11,10 +11,11 @@ POOLS = ("mean", "max", "min")
 
 
 def with_pools(members: Scores) -> Scores:
-    """[members, tokens] to [members + 3, tokens].
+    """Strengths, [members, tokens], to shares, [members + 3, tokens].
 
     The pools are renormalised: a raw max sums to more than 1, which alone lowers the KL loss.
     """
+    members = normalize(members)
     pools = np.stack([members.mean(axis=0), members.max(axis=0), members.min(axis=0)])
     return np.concatenate([members, normalize(pools)])
 
@@ -30,6 +31,11 @@ def fusion_weights(config: FusionConfig, present: Sequence[str]) -> Scores:
 
 
 def fuse(config: FusionConfig, scores: Mapping[str, Scores]) -> Scores:
-    """Fuse one passage's scores from all of the members, or from some."""
-    mean = fusion_weights(config, list(scores)) @ with_pools(np.stack(list(scores.values())))
-    return normalize(mean**config.sharpness)
+    """Fuse one passage's strengths from all of the members, or from some.
+
+    DistFuse mixes shares. They are scaled to the members' total strength, weighted the same way.
+    """
+    members, weights = np.stack(list(scores.values())), fusion_weights(config, list(scores))
+    shares = normalize((weights @ with_pools(members)) ** config.sharpness)
+    fused: Scores = shares * np.average(members.sum(axis=1), weights=weights[: len(members)])
+    return fused

@@ -12,7 +12,7 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from emphasis_core.models.pieces import Pieces
-from emphasis_core.models.protocol import Model, Scores
+from emphasis_core.models.protocol import Model, Scores, estimate_strengths
 from emphasis_core.models.shapes import word_shapes
 from emphasis_core.text.passage import Passage
 
@@ -35,7 +35,8 @@ class OnnxModel(Model):
         self._session = onnxruntime.InferenceSession(
             str(folder / GRAPH_FILE), options, providers=["CPUExecutionProvider"]
         )
-        self._input_names = [node.name for node in self._session.get_inputs()]
+        self._inputs = {node.name: node.shape for node in self._session.get_inputs()}
+        self._gives_shares = self._session.get_outputs()[0].name == "shares"
 
     def predict(self, passages: Sequence[Passage]) -> list[Scores]:
         pieces = [self._split(passage) for passage in passages]
@@ -44,10 +45,14 @@ class OnnxModel(Model):
             inputs = {
                 "ids": np.array([pieces[index].ids for index in batch], dtype=np.int64),
                 "pooling": np.array([pieces[index].pooling for index in batch]),
-                "shapes": np.array([word_shapes(passages[index]) for index in batch]),
             }
-            (shares,) = self._session.run(None, {name: inputs[name] for name in self._input_names})
-            return zip(batch, shares, strict=True)
+            if shape := self._inputs.get("shapes"):
+                inputs["shapes"] = np.array(
+                    [word_shapes(passages[i])[:, : shape[2]] for i in batch]
+                )
+            (scores,) = self._session.run(None, inputs)
+            strengths = estimate_strengths(scores) if self._gives_shares else scores
+            return zip(batch, strengths, strict=True)
 
         batches = list(_equal_batches(pieces))
         if len(batches) > 1:

@@ -12,6 +12,9 @@ from emphasis_core.text.passage import Passage
 
 Scores = NDArray[np.float32]
 
+# In the quotes, the mean share of annotators who mark a token.
+_MEAN_STRENGTH = 0.28
+
 
 Value = TypeVar("Value")
 
@@ -43,7 +46,10 @@ class Ranking:
 class Model(ABC):
     @abstractmethod
     def predict(self, passages: Sequence[Passage]) -> list[Scores]:
-        """For each passage, each token's share of its emphasis, whatever else is in the batch."""
+        """For each passage, each token's strength: the share of readers expected to mark it.
+
+        It does not depend on the other passages. An estimated strength may exceed 1.
+        """
 
     def predict_batch(self, batch: SharedBatch) -> list[Scores]:
         """The same, for passages that other models read too."""
@@ -59,3 +65,16 @@ def normalize(weights: NDArray[np.floating]) -> Scores:
     weights = weights.astype(np.float64) + 1e-20
     shares: Scores = (weights / weights.sum(axis=-1, keepdims=True)).astype(np.float32)
     return shares
+
+
+def estimate_strengths(shares: Scores) -> Scores:
+    """For a model that gives only shares, which cannot say that a whole passage is dull."""
+    return shares * np.float32(_MEAN_STRENGTH * shares.shape[-1])
+
+
+def blend(strengths: Sequence[Scores], weights: Scores | None = None) -> Scores:
+    """Several models' strengths for one passage: their mean shares of their mean total."""
+    stacked = np.stack(strengths)
+    shares = np.average(normalize(stacked), axis=0, weights=weights)
+    blended: Scores = shares * np.average(stacked.sum(axis=1), weights=weights)
+    return blended

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from emphasis_core.errors import EmphasisError
 
 Tuning = Literal["frozen", "lora", "full"]
+PassageKind = Literal["paragraph", "sentence"]
 Precision = Literal["float32", "float16", "int8"]
 Rate = Annotated[float, Field(ge=0, lt=1)]
 Size = Annotated[int, Field(ge=1)]
@@ -60,6 +61,7 @@ class HeadSettings(Settings):
     character_size: OptionalSize = 50
     hidden_size: Size = 200
     word_shapes: bool = False
+    line_place: bool = False
     bilstm: bool = False
     output: Literal["softmax", "sigmoid"] = "softmax"
     layer_dropout: Rate = 0.1

@@ -7,11 +7,16 @@ from emphasis_core.text.passage import Passage
 from emphasis_core.text.words import is_punctuation
 
 SHAPE_SIZE = 10
+PLACE_SIZE = 4
 
 
 def word_shapes(passage: Passage) -> NDArray[np.float32]:
-    """[tokens, SHAPE_SIZE], each between 0 and 1."""
-    count = len(passage)
+    """[tokens, SHAPE_SIZE + PLACE_SIZE], each between 0 and 1.
+
+    The last columns give the line's place on its slide, and are 0 for a line on its own.
+    """
+    count, (line, lines) = len(passage), passage.place
+    place = (1, line == 0, line / (lines - 1), min(lines, 15) / 15) if lines > 1 else (0, 0, 0, 0)
     rows = [
         (
             token[0].isupper(),
@@ -24,6 +29,7 @@ def word_shapes(passage: Passage) -> NDArray[np.float32]:
             position == 0,
             position == count - 1,
             min(count, 30) / 30,
+            *place,
         )
         for position, token in enumerate(passage.tokens)
     ]

@@ -54,7 +54,8 @@ class Backbone:
         self.depth: int = config.num_hidden_layers
         self._lock = threading.Lock()
 
-    def split(self, passage: Passage) -> Pieces:
+    def split(self, passage: Passage, uncased: bool = False) -> Pieces:
+        passage = passage.lowered() if uncased else passage
         if self.tokenizer.is_fast:
             encoded = self.tokenizer(
                 passage.text, return_offsets_mapping=True, split_special_tokens=True

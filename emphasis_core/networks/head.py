@@ -3,8 +3,9 @@
 import torch
 from torch import Tensor, nn
 
+from emphasis_core.models.protocol import Scores, estimate_strengths
 from emphasis_core.models.settings import HeadSettings
-from emphasis_core.models.shapes import SHAPE_SIZE
+from emphasis_core.models.shapes import PLACE_SIZE, SHAPE_SIZE
 from emphasis_core.networks.tagger import TAGS
 from emphasis_core.networks.token_features import ALPHABET_SIZE, TokenFeatures
 
@@ -83,7 +84,8 @@ class Head(nn.Module):
         self.tags = nn.Embedding(len(TAGS) + 1, settings.tag_size) if settings.tag_size else None
         # Stored weights are found by these names.
         self.speller = CharacterLstm(settings.character_size) if settings.character_size else None
-        extras = settings.tag_size + settings.character_size + SHAPE_SIZE * settings.word_shapes
+        self.shape_size = (SHAPE_SIZE + PLACE_SIZE * settings.line_place) * settings.word_shapes
+        extras = settings.tag_size + settings.character_size + self.shape_size
         self.input_dropout = nn.Dropout(settings.input_dropout)
         self.feed_forward = nn.Linear(width + extras, settings.hidden_size)
         self.hidden_dropout = nn.Dropout(settings.hidden_dropout)
@@ -101,7 +103,7 @@ class Head(nn.Module):
             extras.append(self.tags(features.tags))
         if self.speller:
             extras.append(self.speller(features.characters))
-        hidden = self.embed(vectors, features.shapes, *extras)
+        hidden = self.embed(vectors, features.shapes[:, : self.shape_size], *extras)
         return self.mix(pad(hidden, length_mask(features.lengths)), features.lengths)
 
     def embed(self, vectors: Tensor, shapes: Tensor, *extras: Tensor) -> Tensor:
@@ -126,8 +128,10 @@ class Head(nn.Module):
         """A softmax over these gives the tokens' shares, whichever output was trained."""
         return nn.functional.logsigmoid(logits) if self.settings.output == "sigmoid" else logits
 
-    def shares(self, vectors: Tensor, features: TokenFeatures) -> Tensor:
-        """[tokens]: each passage's sum to 1."""
-        mask = length_mask(features.lengths)
-        weights = self.log_weights(self(vectors, features).float())
-        return weights.masked_fill(~mask, -torch.inf).softmax(dim=-1)[mask]
+    def predict(self, vectors: Tensor, features: TokenFeatures, calibrated: bool) -> list[Scores]:
+        """Each passage's strengths: a `calibrated` sigmoid's own, or else an estimate."""
+        logits, lengths = self(vectors, features).float().cpu(), features.lengths.tolist()
+        rows = [row[:length] for row, length in zip(logits, lengths, strict=True)]
+        if calibrated and self.settings.output == "sigmoid":
+            return [row.sigmoid().numpy() for row in rows]
+        return [estimate_strengths(self.log_weights(row).softmax(dim=0).numpy()) for row in rows]

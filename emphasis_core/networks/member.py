@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from emphasis_core.models.configs import WEIGHTS_FILE, MemberConfig
-from emphasis_core.models.protocol import Model, Scores, SharedBatch
+from emphasis_core.models.protocol import Model, Scores, SharedBatch, blend
 from emphasis_core.networks.adapters import TunedWeights
 from emphasis_core.networks.backbone import shared_backbone
 from emphasis_core.networks.batching import in_batches
@@ -44,7 +44,8 @@ class Member(Model):
     def predict_batch(self, batch: SharedBatch) -> list[Scores]:
         """The mean of the fold models. Frozen ones all read the same pass of the backbone."""
         backbone, reading, passages = self.backbone, self.config.reading, batch.passages
-        pieces = batch.once(backbone, lambda: [backbone.split(passage) for passage in passages])
+        spelling = (backbone, self.config.uncased)
+        pieces = batch.once(spelling, lambda: [backbone.split(p, spelling[1]) for p in passages])
         features = batch.once(
             (self.tagger, backbone.device),
             lambda: TokenFeatures.join(token_features(passages, self.tagger), backbone.device),
@@ -53,15 +54,11 @@ class Member(Model):
         def read(changes: TunedWeights | None) -> Tensor:
             if changes:
                 return backbone.read(pieces, reading, changes)
-            return batch.once((backbone, reading), lambda: backbone.read(pieces, reading))
+            return batch.once((spelling, reading), lambda: backbone.read(pieces, reading))
 
-        def score(head: Head, vectors: Tensor) -> Tensor:
+        def score(head: Head, vectors: Tensor) -> list[Scores]:
             with in_full_precision(backbone.device):
-                return head.shares(vectors, features)
+                return head.predict(vectors, features, self.config.calibrated)
 
-        shares = torch.stack([score(head, read(own)) for head, own in self.folds])
-        return split_shares(shares.mean(dim=0), features)
-
-
-def split_shares(shares: Tensor, features: TokenFeatures) -> list[Scores]:
-    return [part.numpy() for part in shares.cpu().split(features.lengths.tolist())]
+        by_fold = [score(head, read(own)) for head, own in self.folds]
+        return [blend(folds) for folds in zip(*by_fold, strict=True)]

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from emphasis_core.models.configs import WEIGHTS_FILE, TwoStageConfig
-from emphasis_core.models.protocol import Model, Ranking, Scores
+from emphasis_core.models.protocol import Model, Ranking, Scores, estimate_strengths
 from emphasis_core.models.settings import RankerSettings
 from emphasis_core.networks import ranker
 from emphasis_core.networks.backbone import shared_backbone
@@ -42,9 +42,13 @@ def rank(folds: Sequence[Stages], passages: Sequence[Tensor]) -> list[Ranking]:
         preferences = ranker.preference_matrix(pairs, len(chosen))
         final = ranker.reorder(first, chosen, preferences)
         rankings.append(
-            Ranking(first.cpu().numpy(), chosen, preferences.cpu().numpy(), final.cpu().numpy())
+            Ranking(_strengths(first), chosen, preferences.cpu().numpy(), _strengths(final))
         )
     return rankings
+
+
+def _strengths(shares: Tensor) -> Scores:
+    return estimate_strengths(shares.cpu().numpy())
 
 
 class TwoStage(Model):

@@ -5,6 +5,7 @@ import regex
 _LETTER = regex.compile(r"\p{L}")
 _LATIN = regex.compile(r"\p{Latin}")
 
+ENGLISH = "en"
 ENGLISH_ONLY = "The models were trained on English, so scores for this text may mean little."
 
 

@@ -1,7 +1,7 @@
 """The one form in which typed text and corpus text reach a model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import regex
 
@@ -13,7 +13,7 @@ from emphasis_core.text.words import Span, straighten
 MAX_PASSAGE_BYTES = 480
 
 _CLINGS_LEFT = regex.compile(rf"{CLITIC}|[.,;:!?%)\]}}”’]+", regex.IGNORECASE)
-_CLINGS_RIGHT = regex.compile(r"[(\[{“‘#\p{Sc}]")
+_CLINGS_RIGHT = regex.compile(r"[(\[{“‘¿¡#\p{Sc}]")
 # Scripts that are written without spaces, and their punctuation.
 _UNSPACED = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー\u3000-\u303f]"
@@ -27,9 +27,11 @@ class Passage:
 
     text: str
     spans: tuple[Span, ...]
+    place: tuple[int, int] = (0, 1)
+    """For a line of a slide: its index, and the number of lines."""
 
     @classmethod
-    def from_tokens(cls, tokens: Sequence[str]) -> "Passage":
+    def from_tokens(cls, tokens: Sequence[str], place: tuple[int, int] = (0, 1)) -> "Passage":
         """Build the text from the tokens alone, so that no model can tell where they came from."""
         text, spans, previous = "", [], ""
         for token in level_case(tokens):
@@ -38,11 +40,15 @@ class Passage:
             spans.append(Span(len(text), len(text) + len(token)))
             text += token
             previous = token
-        return cls(straighten(text), tuple(spans))
+        return cls(straighten(text), tuple(spans), place)
 
     @property
     def tokens(self) -> list[str]:
         return [self.text[start:end] for start, end in self.spans]
+
+    def lowered(self) -> "Passage":
+        """In lower case, with the tokens where they were."""
+        return replace(self, text="".join(character.lower()[0] for character in self.text))
 
     def __len__(self) -> int:
         return len(self.spans)

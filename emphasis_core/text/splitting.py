@@ -14,6 +14,8 @@ from emphasis_core.text.words import Span, find_words
 MAX_CHARACTERS = 20_000
 MAX_PASSAGE_WORDS = 50
 
+_LIST_MARKER_WORDS = 2
+
 
 @dataclass(frozen=True, slots=True)
 class TypedPassage:
@@ -25,9 +27,13 @@ class TypedPassage:
     passage: Passage
 
     @classmethod
-    def of(cls, text: str, words: Sequence[Span]) -> "TypedPassage":
+    def of(
+        cls, text: str, words: Sequence[Span], place: tuple[int, int] = (0, 1)
+    ) -> "TypedPassage":
         tokens = tuple(typed_tokens(text, word) for word in words)
-        return cls(tuple(words), tokens, Passage.from_tokens([t for own in tokens for t in own]))
+        return cls(
+            tuple(words), tokens, Passage.from_tokens([t for own in tokens for t in own], place)
+        )
 
     @property
     def token_counts(self) -> list[int]:
@@ -49,27 +55,43 @@ def check_length(text: str) -> None:
         )
 
 
-def split_text(text: str) -> list[TypedPassage]:
-    """Every word of the text lands in exactly one passage."""
+def split_text(text: str, by_sentence: bool = False) -> list[TypedPassage]:
+    """Every word of the text lands in exactly one passage.
+
+    A blank line ends a passage. One line break does not, because posters break lines mid-sentence,
+    unless each line and sentence is to be read on its own.
+    """
     check_length(text)
+    blocks = list(_blocks(text, find_words(text), breaks=1 if by_sentence else 2))
+    if by_sentence:
+        blocks = [sentence for line in blocks for sentence in _sentences(text, line)]
     return [
-        TypedPassage.of(text, words)
-        for paragraph in _paragraphs(text)
-        for words in _within_limits(text, paragraph)
+        TypedPassage.of(text, words, (number, len(blocks)) if by_sentence else (0, 1))
+        for number, block in enumerate(blocks)
+        for words in _within_limits(text, block)
     ]
 
 
-def _paragraphs(text: str) -> Iterator[list[Span]]:
-    """A blank line ends a passage. One line break does not: posters break lines mid-sentence."""
-    paragraph: list[Span] = []
-    for word in find_words(text):
-        gap = text[paragraph[-1].end : word.start] if paragraph else ""
-        if "\u2029" in gap or (len(gap) > 1 and len(LINE_BREAK.findall(gap)) > 1):
-            yield paragraph
-            paragraph = []
-        paragraph.append(word)
-    if paragraph:
-        yield paragraph
+def _blocks(text: str, words: Sequence[Span], breaks: int) -> Iterator[Sequence[Span]]:
+    """Runs of words with fewer than so many line breaks between them."""
+    start = 0
+    for index in range(1, len(words)):
+        gap = text[words[index - 1].end : words[index].start]
+        if gap != " " and ("\u2029" in gap or len(LINE_BREAK.findall(gap)) >= breaks):
+            yield words[start:index]
+            start = index
+    if words:
+        yield words[start:]
+
+
+def _sentences(text: str, words: Sequence[Span]) -> Iterator[Sequence[Span]]:
+    """A list's number, as in `1. Decide`, stays with its sentence."""
+    start = 0
+    for index in sorted(sentence_starts(text, words)):
+        if index > _LIST_MARKER_WORDS:
+            yield words[start:index]
+            start = index
+    yield words[start:]
 
 
 def _within_limits(text: str, words: Sequence[Span]) -> Iterator[Sequence[Span]]:

@@ -1,6 +1,7 @@
 import hashlib
 import random
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,8 +9,9 @@ import pytest
 from emphasis_core import EmphasisError
 from tests.support.servers import http_server
 from training.data.bold import read_bold_lines
+from training.data.corpora import QUOTES, Release
 from training.data.corpus import read_corpus, read_predictions, write_corpus, write_predictions
-from training.data.download import Release, download_corpus
+from training.data.download import download_corpus
 from training.data.folds import make_folds
 from training.data.sources import SAMPLE, read_data
 
@@ -122,7 +124,7 @@ class TestDownload:
         with http_server(
             lambda _, path, __: (status, content if path == "/data/train.txt" else b"")
         ) as source:
-            return download_corpus(source, files)
+            return download_corpus(replace(QUOTES, source=source, files=files))
 
     def test_a_file_is_fetched_once(self):
         assert (self.download(200, b"texts") / "train.txt").read_bytes() == b"texts"

@@ -14,7 +14,7 @@ Markings = Mapping[str, list[list[bool]]]
 """By text: for each of its repeats, whether each character is bold."""
 
 
-def read_bold_lines(path: Path) -> tuple[list[Example], list[str]]:
+def read_bold_lines(path: Path, keep_unmarked: bool = False) -> tuple[list[Example], list[str]]:
     """The examples, and warnings about what was left out."""
     markings = read_markings(path, _parse)
     marked = {text: marks for text, marks in markings.items() if any(map(any, marks))}
@@ -23,6 +23,8 @@ def read_bold_lines(path: Path) -> tuple[list[Example], list[str]]:
             f"{path.name} has no **bold** words and is not in the corpus format. "
             "Put two stars on each side of the words to emphasise."
         )
+    if keep_unmarked:
+        return list(to_examples(markings, split_text)), []
     unmarked = len(markings) - len(marked)
     warnings = [f"Left out {unmarked} text(s) with no bold word."] if unmarked else []
     return list(to_examples(marked, split_text)), warnings

@@ -1,20 +1,22 @@
-"""Read and write the task's files: one token a line, a blank line between texts."""
+"""Read and write the task's files: one token a line, a blank line between texts or slides."""
 
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 
 from emphasis_core.errors import EmphasisError
 from emphasis_core.files import read_text, write_whole
-from emphasis_core.models.protocol import Scores
+from emphasis_core.models.protocol import Scores, normalize
 from emphasis_core.text.passage import MAX_PASSAGE_BYTES
 from training.data.example import Example
 
 LABELS = re.compile(r"[BIO](\|[BIO])*")
+_SLIDE_ID = re.compile(r"(?P<slide>S-\d+)-(?P<line>\d+)-\d+")
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,14 @@ class _Line:
 
 
 def read_corpus(path: Path, *, labelled: bool = True) -> list[Example]:
-    """With `labelled` false, only ids and tokens are read, so any file of the task will do."""
-    return [_example(lines, labelled) for lines in _blocks(path)]
+    """Each line of a slide is an example. With `labelled` false, only ids and tokens are read."""
+    examples = []
+    for block in _blocks(path):
+        slide, texts = _SLIDE_ID.fullmatch(block[0].columns[0]), list(_texts(block))
+        for number, lines in enumerate(texts):
+            where = {"slide": slide["slide"], "place": (number, len(texts))} if slide else {}
+            examples.append(replace(_example(lines, labelled), **where))  # type: ignore[arg-type]
+    return examples
 
 
 def write_corpus(path: Path, examples: Iterable[Example]) -> None:
@@ -44,20 +52,21 @@ def write_corpus(path: Path, examples: Iterable[Example]) -> None:
 
 
 def write_predictions(path: Path, examples: Sequence[Example], scores: Sequence[Scores]) -> None:
-    """Fixed notation, because the organisers' scorer sorts scores as strings."""
-    _write_blocks(
-        path,
-        (
-            zip(example.ids, example.tokens, (f"{s:.12f}" for s in shares), strict=True)
-            for example, shares in zip(examples, scores, strict=True)
-        ),
-    )
+    """Scores from 0 to 1 in fixed notation, because the organisers' scorer sorts them as strings."""
+
+    def rows(texts: list[tuple[Example, Scores]]) -> Iterator[Sequence[str]]:
+        shares = normalize(np.concatenate([own for _, own in texts]))
+        tokens = (pair for e, _ in texts for pair in zip(e.ids, e.tokens, strict=True))
+        return ((*pair, f"{share:.12f}") for pair, share in zip(tokens, shares, strict=True))
+
+    blocks = groupby(zip(examples, scores, strict=True), lambda text: text[0].slide or object())
+    _write_blocks(path, (rows(list(texts)) for _, texts in blocks))
 
 
 def read_predictions(path: Path, gold: Sequence[Example]) -> list[np.ndarray]:
     """The scores in a prediction file, which must cover the gold file's tokens in order."""
     remedy = "Predict from the same file that you evaluate against"
-    blocks = list(_blocks(path))
+    blocks = [lines for block in _blocks(path) for lines in _texts(block)]
     for lines, example in zip(blocks, gold, strict=False):
         for line, expected in zip(lines, example.ids, strict=False):
             if line.columns[0] != expected:
@@ -83,6 +92,20 @@ def _blocks(path: Path) -> Iterator[list[_Line]]:
         elif block:
             yield block
             block = []
+
+
+def _texts(block: list[_Line]) -> Iterator[list[_Line]]:
+    """A text as it is, or a slide's lines, cut where one is more than a model reads at once."""
+    ids = [_SLIDE_ID.fullmatch(line.columns[0]) for line in block]
+    start = size = 0
+    for index, line in enumerate(block if all(ids) else []):
+        length = len("".join(line.columns[1:2]).encode()) + 1
+        numbers = {found["line"] for found in (ids[start], ids[index]) if found}
+        if index and (len(numbers) > 1 or size + length > MAX_PASSAGE_BYTES):
+            yield block[start:index]
+            start, size = index, 0
+        size += length
+    yield block[start:]
 
 
 def _unquote(column: str) -> str:

@@ -21,15 +21,22 @@ class Example:
     labels: tuple[str, ...] = ()
     """Each token's labels as one letter for each annotator, as in `OBBIO`."""
     tags: tuple[str, ...] = ()
+    corpus: str = "texts"
+    slide: str | None = None
+    """For a line of a slide, the slide's id. `place` then holds its index and the line count."""
+    place: tuple[int, int] = (0, 1)
+    agreement: float = 1.0
+    """The share of a crowd that a mark stands for, where the labels are not a crowd's."""
 
     @cached_property
     def passage(self) -> Passage:
-        return Passage.from_tokens([treebank_token(token) for token in self.tokens])
+        return Passage.from_tokens([treebank_token(token) for token in self.tokens], self.place)
 
     @cached_property
     def shares(self) -> NDArray[np.float64]:
         """The fraction of annotators who marked each token."""
-        return np.array([(len(marks) - marks.count("O")) / len(marks) for marks in self.labels])
+        marked = [(len(marks) - marks.count("O")) / len(marks) for marks in self.labels]
+        return self.agreement * np.array(marked)
 
     @property
     def key(self) -> str:

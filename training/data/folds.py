@@ -18,8 +18,8 @@ class Split:
 
 
 def make_folds(examples: Sequence[Example], count: int, seed: int) -> list[Split]:
-    """Repeats of a text share a fold, and the order of the texts does not matter."""
-    keys = [example.key for example in examples]
+    """Repeats of a text share a fold, as do a slide's lines. The texts' order does not matter."""
+    keys = [example.slide or example.key for example in examples]
     repeats = Counter(keys)
     if len(repeats) < count:
         raise EmphasisError(

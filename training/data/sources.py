@@ -1,6 +1,7 @@
 """Read training data in either format, and say where it came from."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,16 +9,20 @@ from emphasis_core.files import read_text
 from emphasis_core.locations import ASSETS
 from emphasis_core.models.configs import sha256
 from training.data.bold import read_bold_lines
+from training.data.corpora import PUBLIC_CORPORA, QUOTES
 from training.data.corpus import read_corpus
-from training.data.download import CREDIT, FILES
 from training.data.example import Example
 from training.data.format_1 import read_bold_lines_as_format_1
 
 SAMPLE = ASSETS / "sample.txt"
+BUSINESS = ASSETS / "business.txt"
 OWN_FILE = "a file supplied by whoever trained this model"
 
 _CORPUS_LINE = re.compile(r"^[^\s*]+[\t ]+\S+[\t ]+[BIO](?:\t|\||$)", re.MULTILINE)
 _FEW_TEXTS = 200
+_BUSINESS_CREDIT = "this project's business bullets and notices, model-written and model-labelled"
+# They have one labeller. On the slides, a line's best words get about half of the annotators.
+_BUSINESS_AGREEMENT = 0.6
 
 
 @dataclass(frozen=True)
@@ -41,9 +46,10 @@ def read_data(train: Path, dev: Path | None = None) -> Data:
     """The corpus's own training file brings the dev file beside it along."""
     examples, warnings = read_labelled(train)
     checksum = sha256(train)
-    if checksum == FILES["train.txt"].sha256:
-        credit, beside = CREDIT, train.with_name("dev.txt")
+    if checksum == QUOTES.files["train.txt"].sha256:
+        credit, beside = QUOTES.credit, train.with_name("dev.txt")
         dev = dev or (beside if beside.is_file() else None)
+        examples = _named(QUOTES.name, examples)
     elif checksum == sha256(SAMPLE):
         credit = "the sample that ships with Emphasis Studio, model-written and model-labelled"
     else:
@@ -54,7 +60,35 @@ def read_data(train: Path, dev: Path | None = None) -> Data:
         )
     if blank := sum(not example.shares.any() for example in examples):
         warnings.append(f"{blank} text(s) have no emphasised word.")
-    return Data(examples, read_labelled(dev)[0] if dev else None, credit, tuple(warnings), train)
+    return Data(examples, _read_dev(dev), credit, tuple(warnings), train)
+
+
+def read_corpora(names: Sequence[str], dev: Path | None = None) -> Data:
+    """The corpora that a recipe names. The quotes bring their dev file along."""
+    examples, credits = [], []
+    for name in dict.fromkeys(names):
+        if corpus := PUBLIC_CORPORA.get(name):
+            own = [e for file in corpus.training_files for e in read_corpus(corpus.file(file))]
+        else:
+            lines = read_bold_lines(BUSINESS, keep_unmarked=True)[0]
+            own = [replace(line, agreement=_BUSINESS_AGREEMENT) for line in lines]
+        examples += _named(name, own)
+        credits.append(corpus.credit if corpus else _BUSINESS_CREDIT)
+    if QUOTES.name in names and QUOTES.is_at_hand:
+        dev = dev or QUOTES.file("dev.txt")
+    return Data(examples, _read_dev(dev), ", and ".join(credits))
+
+
+def _read_dev(path: Path | None) -> list[Example] | None:
+    if path is None:
+        return None
+    examples = read_labelled(path)[0]
+    is_quotes = sha256(path) == QUOTES.files["dev.txt"].sha256
+    return _named(QUOTES.name, examples) if is_quotes else examples
+
+
+def _named(corpus: str, examples: Sequence[Example]) -> list[Example]:
+    return [replace(example, corpus=corpus) for example in examples]
 
 
 def read_labelled(path: Path) -> tuple[list[Example], list[str]]:

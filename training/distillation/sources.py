@@ -7,8 +7,8 @@ from pathlib import Path
 from emphasis_core.errors import EmphasisError
 from emphasis_core.files import read_text
 from emphasis_core.text.splitting import check_length, split_text
+from training.data.corpora import QUOTES
 from training.data.corpus import read_corpus
-from training.data.download import corpus_file
 from training.data.sources import OWN_FILE
 
 Tokens = list[str]
@@ -51,7 +51,7 @@ def find_source(source: str) -> list[Path]:
         case "wordnet":
             return _installed(WORDNET, "data.*", "wordnet-base")
         case "corpus-test":
-            return [corpus_file("test.txt")]
+            return [QUOTES.file("test.txt")]
     if not Path(source).is_file():
         raise EmphasisError(
             f"{source} is neither a file nor one of {', '.join(_CREDITS)}. "

@@ -17,7 +17,7 @@ from emphasis_core.files import replacing
 from emphasis_core.loading import open_model
 from emphasis_core.models.catalog import find_model
 from emphasis_core.models.configs import read_config
-from emphasis_core.models.protocol import Model, Scores
+from emphasis_core.models.protocol import Model, Scores, blend
 from emphasis_core.networks.devices import best_device
 from emphasis_core.networks.fused_members import predict_each
 from emphasis_core.text.passage import Passage
@@ -60,11 +60,12 @@ def teachers_scores(
     """The teachers' mean for each passage. `prepare` makes the learners of a teacher."""
     teachers = [_find_teacher(run, name, fold, prepare) for name in names]
     _label_missing(run, teachers, passages)
-    means = [
-        np.mean([_read(teacher.file(start), chunk) for teacher in teachers], axis=0)
-        for start, chunk in _chunks(passages)
-    ]
-    return np.split(np.concatenate(means), np.cumsum([len(p) for p in passages])[:-1])
+    ends = np.cumsum([len(passage) for passage in passages])[:-1]
+    by_teacher = (
+        np.concatenate([_read(teacher.file(start), chunk) for start, chunk in _chunks(passages)])
+        for teacher in teachers
+    )
+    return list(map(blend, zip(*(np.split(own, ends) for own in by_teacher), strict=True)))
 
 
 def _chunks(passages: Sequence[Passage]) -> list[tuple[int, Sequence[Passage]]]:

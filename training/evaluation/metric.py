@@ -26,14 +26,20 @@ class Estimate(Settings):
 
 @dataclass(frozen=True)
 class Matches:
-    """[texts, 4]: each text's Match_1…4, and NaN where the text is too short to count."""
+    """[texts, depths]: each text's Match_m, and NaN where the text is too short to count."""
 
     by_text: np.ndarray
+    depths: tuple[int, ...] = DEPTHS
 
     @classmethod
-    def of(cls, gold: Sequence[np.ndarray], predicted: Sequence[np.ndarray]) -> "Matches":
-        rows = [[match(g, p, m) for m in DEPTHS] for g, p in zip(gold, predicted, strict=True)]
-        return cls(np.array(rows).reshape(-1, len(DEPTHS)))
+    def of(
+        cls,
+        gold: Sequence[np.ndarray],
+        predicted: Sequence[np.ndarray],
+        depths: tuple[int, ...] = DEPTHS,
+    ) -> "Matches":
+        rows = [[match(g, p, m) for m in depths] for g, p in zip(gold, predicted, strict=True)]
+        return cls(np.array(rows).reshape(-1, len(depths)), depths)
 
     @property
     def mean(self) -> float:
@@ -41,7 +47,9 @@ class Matches:
 
     def summary(self) -> dict[str, float]:
         values = self._weighted(np.ones((1, len(self.by_text))))[0]
-        return dict(zip(MEASURES, values.tolist(), strict=True))
+        return dict(
+            zip((*(f"match_{m}" for m in self.depths), "mean"), values.tolist(), strict=True)
+        )
 
     def estimates(self) -> dict[str, Estimate]:
         resampled = self._resampled().T
@@ -55,12 +63,13 @@ class Matches:
         return _estimate(self.mean - other.mean, (self._resampled() - other._resampled())[:, -1])
 
     def _resampled(self) -> np.ndarray:
-        texts = len(self.by_text)
+        if not (texts := len(self.by_text)):
+            return self._weighted(np.ones((1, 0)))
         draws = np.random.default_rng(0).multinomial(texts, np.full(texts, 1 / texts), _RESAMPLES)
         return self._weighted(draws)
 
     def _weighted(self, weights: np.ndarray) -> np.ndarray:
-        """[samples, texts] to [samples, 5]. The mean leaves out a depth that no text reaches."""
+        """[samples, texts] to [samples, depths + 1]. The mean leaves out a depth that no text reaches."""
         counts = weights @ ~np.isnan(self.by_text)
         depths = 100 * (weights @ np.nan_to_num(self.by_text)) / np.maximum(counts, 1)
         return np.column_stack(

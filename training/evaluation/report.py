@@ -20,6 +20,16 @@ class Result(Settings):
     dev: dict[str, Estimate] | None = None
 
 
+class CorpusResult(Settings):
+    """The mean Match on one corpus, and what picking the longest words scores there."""
+
+    corpus: str
+    split: str
+    texts: int
+    model: Estimate
+    longest_word: Estimate
+
+
 class Gain(Settings):
     """The system's mean minus a baseline's, by paired bootstrap."""
 
@@ -56,8 +66,11 @@ class Report(Settings):
     recipe: dict[str, Any]
     data: str
     texts: int
+    held_out_texts: int | None = None
+    """How many of the `texts` the out-of-fold scores cover."""
     unlabelled: list[SourceRecord] = []
     results: list[Result]
+    corpora: list[CorpusResult] = []
     gains: list[Gain] = []
     trials: list[TrialRecord] = []
     members: list[MemberRecord] = []

@@ -17,7 +17,7 @@ import psutil
 from emphasis_core.errors import EmphasisError
 from emphasis_core.files import write_whole
 from emphasis_core.locations import runs_folder
-from training.data.download import corpus_folder
+from training.data.corpora import QUOTES
 from training.jobs.job import LOG_FILE, RECIPE_FILE, Job, JobRecord, list_jobs
 from training.jobs.runner import queue_lock
 from training.recipes.recipe import Recipe
@@ -40,7 +40,7 @@ def submit(
         _check_room()
         job = Job(_new_folder(title))
         write_whole(job.folder / RECIPE_FILE, recipe.to_toml())
-        if data.parent != corpus_folder():  # An upload is a temporary file.
+        if data.parent != QUOTES.folder:  # An upload is a temporary file.
             data = Path(shutil.copyfile(data, job.folder / "texts.txt"))
         arguments = [
             "train",

@@ -49,6 +49,7 @@ class EncodedCorpus:
 
     def encoded(self, passages: Sequence[Passage]) -> list[EncodedText]:
         features = token_features(passages, self._tagger)
+        passages = [p.lowered() for p in passages] if self.recipe.uncased else passages
         vectors: Sequence[Tensor | None] = [None] * len(passages)
         if self.recipe.tuning == "frozen":
             vectors = frozen_features(self.backbone, self.recipe.reading, passages)

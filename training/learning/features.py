@@ -59,5 +59,7 @@ def _key(backbone: Backbone, passages: Sequence[Passage]) -> str:
     version = checkpoint.revision or sorted(
         p.stat().st_mtime_ns for p in Path(checkpoint.name).iterdir()
     )
-    digest = hashlib.sha256(ascii((checkpoint.name, version, list(passages))).encode()).hexdigest()
+    digest = hashlib.sha256(
+        ascii((checkpoint.name, version, [(p.text, p.spans) for p in passages])).encode()
+    ).hexdigest()
     return f"{checkpoint.short_name}-{digest[:16]}"

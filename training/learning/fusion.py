@@ -64,7 +64,7 @@ def cross_validate_fusion(
 ) -> list[Scores]:
     """Each text's fused scores, from weights that were fitted without it."""
     fused: dict[int, Scores] = {}
-    folds = min(5, len({example.key for example in examples}))
+    folds = min(5, len({example.slide or example.key for example in examples}))
     for split in make_folds(examples, folds, seed):
         seen = split.train or split.held_out  # A single text leaves nothing else to fit on.
         config = fit_fusion(

@@ -11,7 +11,6 @@ from emphasis_core.models.protocol import Scores
 from emphasis_core.networks.backbone import Backbone
 from emphasis_core.networks.batching import in_batches
 from emphasis_core.networks.head import Head, length_mask, pad
-from emphasis_core.networks.member import split_shares
 from emphasis_core.networks.token_features import TokenFeatures
 from emphasis_core.networks.weights import Weights, prefixed
 from training.learning.encoding import EncodedCorpus, EncodedText
@@ -25,6 +24,8 @@ _Loss = Callable[[list[int]], Tensor]
 
 # Taught texts are many, so batches can be well sorted by length and still differ between epochs.
 _TAUGHT_BATCHES_SORTED_TOGETHER = 32
+# A line often comes without its slide, so training sometimes hides its place.
+_PLACE_DROPOUT = 0.3
 
 
 class MemberLearner:
@@ -65,7 +66,7 @@ class MemberLearner:
 
         def predict_batch(indices: list[int]) -> list[Scores]:
             vectors, features = self._read([encoded[index] for index in indices])
-            return split_shares(self.head.shares(vectors, features), features)
+            return self.head.predict(vectors, features, self.recipe.learns_strengths)
 
         return in_batches([each.pieces.pooling for each in encoded], predict_batch)
 
@@ -83,7 +84,7 @@ class MemberLearner:
         encoded = [*self.taught, *shares]
         plan = Plan(teaching.epochs, teaching.batch_size, recipe.warm_up, clip=recipe.clip)
         return self._epochs(
-            lambda batch: self._taught_loss([encoded[index] for index in batch]),
+            lambda batch: self._taught_loss([encoded[i] for i in batch], teaching.strength_weight),
             {index: len(each.pieces.ids) for index, each in enumerate(encoded)},
             replace(plan, batches_sorted_together=_TAUGHT_BATCHES_SORTED_TOGETHER),
             lr_factor=teaching.lr_factor,
@@ -146,10 +147,11 @@ class MemberLearner:
             loss = loss + recipe.label_weight * label_loss(labels, targets[..., 1:], mask)
         return loss
 
-    def _taught_loss(self, encoded: Sequence[EncodedText]) -> Tensor:
-        """A teacher gives shares of a text's emphasis, so the student's shares must match them."""
+    def _taught_loss(self, encoded: Sequence[EncodedText], strength_weight: float) -> Tensor:
+        """The student matches its teachers' shares of a text and, if asked, their strengths."""
         _, logits, targets, mask = self._forward(encoded)
-        return softmax_loss(self.head.log_weights(logits), targets[..., 0], mask)
+        shares = softmax_loss(self.head.log_weights(logits), targets[..., 0], mask)
+        return shares + strength_weight * sigmoid_loss(logits, targets[..., 0].clamp_max(1), mask)
 
     def _forward(self, encoded: Sequence[EncodedText]) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """Hidden states, logits, targets and the mask, all padded."""
@@ -163,6 +165,8 @@ class MemberLearner:
     def _read(self, encoded: Sequence[EncodedText]) -> tuple[Tensor, TokenFeatures]:
         device = self.backbone.device
         features = TokenFeatures.join([each.features for each in encoded], device)
+        if self.recipe.head.line_place and self.head.training:
+            features = features.with_places_dropped(_PLACE_DROPOUT)
         if self.tuned:
             pieces = [each.pieces for each in encoded]
             with in_cpu_bfloat16(device):

@@ -23,6 +23,8 @@ def write_member(
         head=recipe.head,
         tuning=recipe.tuning,
         lora_scale=recipe.lora_scale,
+        uncased=recipe.uncased,
+        calibrated=recipe.learns_strengths,
         tagger=tagger if recipe.head.tag_size else None,
     )
     folder.mkdir(parents=True, exist_ok=True)

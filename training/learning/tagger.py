@@ -10,8 +10,8 @@ from spacy.training import Example as SpacyExample
 from thinc.util import fix_random_seed
 
 from emphasis_core.networks.tagger import TAGS, Tagger
+from training.data.corpora import QUOTES
 from training.data.corpus import read_corpus
-from training.data.download import corpus_file
 from training.data.example import Example
 
 
@@ -38,6 +38,6 @@ def tag_accuracy(tagger: Tagger, examples: Sequence[Example]) -> float:
 
 
 if __name__ == "__main__":
-    trained = train_tagger(read_corpus(corpus_file("train.txt")))
+    trained = train_tagger(read_corpus(QUOTES.file("train.txt")))
     trained.save(Path(sys.argv[1]))
-    print(f"Tag accuracy on dev: {tag_accuracy(trained, read_corpus(corpus_file('dev.txt'))):.1f}")
+    print(f"Tag accuracy on dev: {tag_accuracy(trained, read_corpus(QUOTES.file('dev.txt'))):.1f}")

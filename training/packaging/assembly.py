@@ -15,6 +15,7 @@ from emphasis_core.models.protocol import Scores
 from emphasis_core.models.settings import SelectionRule
 from training.data.example import Example, fingerprint
 from training.distillation.unlabelled import unlabelled_texts
+from training.evaluation.corpora import corpus_results, dev_results, headline_matches
 from training.evaluation.metric import Matches
 from training.evaluation.report import Gain, Report, Result
 from training.evaluation.selection import SelectionTask
@@ -41,6 +42,9 @@ def assemble(run: Run, searches: Sequence[Search], folder: Path) -> None:
         recipe=run.recipe.model_dump(mode="json", exclude_none=True),
         data=run.data.credit,
         texts=len(run.data.train),
+        held_out_texts=len(run.held_out),
+        corpora=corpus_results("out of fold", run.held_out, system.out_of_fold or [])
+        + dev_results(run.data.train, dev or [], system.dev or []),
         unlabelled=unlabelled_texts(run).sources if run.recipe.is_taught else [],
         results=[_result(run, predicted) for predicted in written.predicted],
         gains=[
@@ -58,13 +62,18 @@ def assemble(run: Run, searches: Sequence[Search], folder: Path) -> None:
     for result in report.results:
         if result.role == "member":
             member = member_folder(folder, result.name)
-            _finish(member, read_config(member), rule, result)
-    _finish(folder, written.config, rule, report.results[0])
+            _finish(run, member, read_config(member), rule, result)
+    _finish(run, folder, written.config, rule, report.results[0])
 
 
-def _finish(folder: Path, config: ModelConfig, rule: SelectionRule, result: Result) -> None:
+def _finish(
+    run: Run, folder: Path, config: ModelConfig, rule: SelectionRule, result: Result
+) -> None:
     dev_score = result.dev["mean"].value if result.dev else None
-    write_config(folder, config.model_copy(update={"selection": rule, "dev_score": dev_score}))
+    reading = {"languages": run.recipe.languages, "passages": run.recipe.passages}
+    write_config(
+        folder, config.model_copy(update={"selection": rule, "dev_score": dev_score, **reading})
+    )
 
 
 def _result(run: Run, predicted: Predicted) -> Result:
@@ -87,6 +96,6 @@ def _gain(run: Run, system: Predicted, baseline: Predicted) -> Gain:
 
 def _matches(run: Run, predicted: Predicted) -> tuple[Matches | None, Matches | None]:
     def of(examples: Sequence[Example] | None, scores: Sequence[Scores] | None) -> Matches | None:
-        return Matches.of([e.shares for e in examples], scores) if examples and scores else None
+        return headline_matches(examples, scores) if examples and scores else None
 
     return of(run.held_out, predicted.out_of_fold), of(run.data.dev, predicted.dev)

@@ -21,7 +21,6 @@ _AXES = {
     "ids": {0: "batch", 1: "pieces"},
     "pooling": {0: "batch", 1: "tokens", 2: "pieces"},
     "shapes": {0: "batch", 1: "tokens"},
-    "shares": {0: "batch", 1: "tokens"},
 }
 EXPORTABLE_FAMILIES = ("BERT", "RoBERTa", "XLM-RoBERTa")
 
@@ -30,6 +29,7 @@ class _Graph(nn.Module):
     def __init__(self, member: Member) -> None:
         super().__init__()
         ((self.head, changes),) = member.folds
+        self.calibrated = member.config.calibrated and member.config.head.output == "sigmoid"
         self.reading = member.config.reading
         self.backbone = Backbone(member.config.backbone.name, member.config.backbone.revision)
         self.model = self.backbone.model
@@ -45,7 +45,9 @@ class _Graph(nn.Module):
         vectors = (pooling @ states.flatten(2)).reshape(ids.shape[0], -1, layers, width)
         hidden = self.head.embed(apply_norm(vectors, self.reading), shapes)
         logits = self.head.score(self.head.mix(hidden))
-        return self.head.log_weights(logits).softmax(dim=-1)
+        return (
+            logits.sigmoid() if self.calibrated else self.head.log_weights(logits).softmax(dim=-1)
+        )
 
 
 def check_exportable(family: str) -> None:
@@ -64,19 +66,19 @@ def export_onnx(member: Member, folder: Path) -> None:
 def trace(member: Member) -> onnx.ModelProto:
     passage = Passage.from_tokens(["Trace", "this", "line", "."])
     pieces = member.backbone.split(passage)
-    inputs = tuple(
-        torch.tensor(x)[None] for x in (pieces.ids, pieces.pooling, word_shapes(passage))
-    )
-    graph = io.BytesIO()
+    module = _Graph(member).cpu().eval()
+    shapes = word_shapes(passage)[:, : module.head.shape_size]
+    inputs = tuple(torch.tensor(x)[None] for x in (pieces.ids, pieces.pooling, shapes))
+    graph, output = io.BytesIO(), "strengths" if module.calibrated else "shares"
     # The newer exporter fixes an LSTM's number of steps, so this uses the tracing one.
     with warnings.catch_warnings(action="ignore"), torch.no_grad():
         torch.onnx.export(
-            _Graph(member).cpu().eval(),
+            module,
             inputs,
             graph,  # type: ignore[arg-type]
-            input_names=list(_AXES)[:3],
-            output_names=["shares"],
-            dynamic_axes=_AXES,
+            input_names=list(_AXES),
+            output_names=[output],
+            dynamic_axes=_AXES | {output: _AXES["shapes"]},
             opset_version=20,
             dynamo=False,
         )

@@ -15,7 +15,7 @@ from emphasis_core.models.configs import (
 )
 from emphasis_core.models.fusion import POOLS, fuse, fusion_weights
 from emphasis_core.models.onnx_model import OnnxModel
-from emphasis_core.models.protocol import Scores
+from emphasis_core.models.protocol import Scores, blend
 from emphasis_core.networks.fused_members import predict_each
 from emphasis_core.networks.member import Member
 from emphasis_core.networks.two_stage import TwoStage
@@ -121,8 +121,7 @@ def _means(
     names: Sequence[str], held_out: Sequence[Predictions], dev: Sequence[Predictions]
 ) -> tuple[list[Scores], list[Scores]]:
     def mean(text: Predictions) -> Scores:
-        scores: Scores = np.mean([text[name] for name in names], axis=0)
-        return scores
+        return blend([text[name] for name in names])
 
     return list(map(mean, held_out)), list(map(mean, dev))
 

@@ -39,6 +39,7 @@ class DistillationRecipe(Settings):
     epochs: Size = 2
     batch_size: Size = 64
     lr_factor: Positive = 1.0
+    strength_weight: Weight = 0.0
     dropout: bool = True
 
 
@@ -53,6 +54,7 @@ class MemberRecipe(BackboneRecipe):
     name: Annotated[str, Field(pattern=r"^\w[\w.-]*$")] | None = None
     head: HeadSettings = HeadSettings()
     tuning: Tuning = "full"
+    uncased: bool = False
     lora_rank: Size = 8
     lora_scale: Positive = 2.0
     lora_everywhere: bool = False
@@ -79,12 +81,18 @@ class MemberRecipe(BackboneRecipe):
             raise ValueError("epochs must be 1 or more, unless the member has teachers")
         if self.teaching and self.tuning == "frozen":
             raise ValueError('a member with teachers needs tuning = "lora" or "full"')
+        if self.head.line_place and not self.head.word_shapes:
+            raise ValueError("head.line_place needs head.word_shapes")
         return self
 
     @property
     def label(self) -> str:
         """The name of this backbone's search, and the stem of its members' names."""
         return self.name or re.sub(r"[^\w.-]|^\W", "_", short_name(self.backbone))
+
+    @property
+    def learns_strengths(self) -> bool:
+        return bool(self.epochs or (self.teaching and self.teaching.strength_weight))
 
     def trials_in(self, search: "SearchRecipe") -> int:
         return self.trials or search.trials

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from emphasis_core.models.settings import (
     OptionalSize,
+    PassageKind,
     Precision,
     Settings,
     Size,
@@ -21,10 +22,15 @@ from training.recipes.parts import (
     UnlabelledRecipe,
 )
 
+CorpusName = Literal["quotes", "slides", "business"]
+
 
 class Recipe(Settings):
     description: str = ""
     system: Literal["member", "distfuse", "two-stage"] = "distfuse"
+    corpora: Annotated[tuple[CorpusName, ...], Field(min_length=1)] = ("quotes",)
+    languages: Annotated[tuple[str, ...], Field(min_length=1)] = ("en",)
+    passages: PassageKind = "paragraph"
     seed: OptionalSize = 0
     folds: Annotated[int, Field(ge=2, le=50)] = 5
     stop_after_fold: Size | None = None
@@ -115,6 +121,8 @@ class Recipe(Settings):
                     'export = "onnx" needs system = "member", '
                     'with serve = "refit" or stop_after_fold = 1'
                 )
+            if self.members[0].uncased:
+                raise ValueError('export = "onnx" cannot be used with uncased')
             if self.members[0].head.tag_size or self.members[0].head.character_size:
                 raise ValueError(
                     'export = "onnx" needs a head with tag_size and character_size of 0'

@@ -13,7 +13,7 @@ from training.data.folds import Split, make_folds
 from training.data.sources import Data
 from training.recipes.recipe import Recipe
 from training.runs.events import Event, append_event
-from training.runs.record import RunRecord
+from training.runs.record import RUN_FORMAT_VERSION, RunRecord
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Run:
     data: Data
     splits: list[Split]
     listener: Callable[[Event], None]
+    format_version: int
 
     @classmethod
     def open(
@@ -30,10 +31,11 @@ class Run:
     ) -> "Run":
         """The folder must be new, or hold a run with the same recipe and data."""
         record = RunRecord.read(folder)
-        if record and record.format_version == 1 and record.data != fingerprint(data.train):
+        version = record.format_version if record else RUN_FORMAT_VERSION
+        if record and version == 1 and record.data != fingerprint(data.train):
             data = data.as_format_1()
         splits = make_folds(data.train, recipe.folds, recipe.seed)[: recipe.folds_trained]
-        run = cls(folder, recipe, data, splits, listener)
+        run = cls(folder, recipe, data, splits, listener, version)
         try:
             (folder / "locks").mkdir(parents=True, exist_ok=True)
         except OSError as error:

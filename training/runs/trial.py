@@ -14,10 +14,10 @@ from safetensors.numpy import load_file, save
 
 from emphasis_core.errors import EmphasisError
 from emphasis_core.files import write_whole
-from emphasis_core.models.protocol import Scores
+from emphasis_core.models.protocol import Scores, estimate_strengths, normalize
 from emphasis_core.networks.weights import Weights, load_weights, save_weights
 from training.data.folds import Split
-from training.evaluation.metric import Matches
+from training.evaluation.corpora import headline_matches
 from training.learning.loop import LearnerMaker
 from training.recipes.parts import Serving
 from training.runs.events import Event
@@ -62,11 +62,13 @@ class Trial:
                 )
             lengths = [len(self.run.data.train[text].tokens) for text in split.held_out]
             scores += np.split(stored["scores"], np.cumsum(lengths)[:-1])
+        if self.run.format_version == 1:  # Its folds stored shares.
+            return [estimate_strengths(normalize(own)) for own in scores]
         return scores
 
     def score(self, folds: int | None = None) -> float:
         scores = self.out_of_fold(folds)
-        return Matches.of([e.shares for e in self.run.held_out[: len(scores)]], scores).mean
+        return headline_matches(self.run.held_out[: len(scores)], scores).mean
 
     def weights(self, fold: int | None) -> Weights:
         return self._read(load_weights, self._weights_file(fold))
@@ -85,14 +87,14 @@ class Trial:
         started = time.monotonic()
         torch.manual_seed(self.run.seed(self.backbone, self.number, fold))
         learner = make(self.parameters, fold)
-        gold = [self.run.data.train[text].shares for text in split.held_out]
+        gold = [self.run.data.train[text] for text in split.held_out]
         place = {"backbone": self.backbone, "trial": self.number, "fold": fold}
         scores, match = [], None
         for epoch, loss in enumerate(learner.fit(split.train), start=1):
             # For the curves alone: stopping at the best epoch would flatter the out-of-fold score.
             if gold:
                 scores = learner.predict(split.held_out)
-                match = Matches.of(gold, scores).mean
+                match = headline_matches(gold, scores).mean
             self.run.log(
                 Event.model_validate(
                     {"kind": "epoch", **place, "epoch": epoch, "loss": loss, "match": match}

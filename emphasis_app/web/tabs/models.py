@@ -15,8 +15,8 @@ from emphasis_app.web.views.markup import heading, hint, notice
 from emphasis_app.web.views.mistakes import PAGE_SIZE, mistakes
 from emphasis_app.web.views.scores import score_table
 from emphasis_core.errors import EmphasisError, brief
+from training.data.corpora import QUOTES
 from training.data.corpus import read_corpus
-from training.data.download import corpus_file, has_corpus
 from training.data.example import fingerprint
 from training.evaluation.report import Report, read_report
 
@@ -127,11 +127,11 @@ def _drawn(draw: Callable[[], Figure]) -> tuple[str, dict[str, Any]]:
 def _dev_texts(report: Report, page_number: int) -> str:
     if not report.dev_predictions:
         raise EmphasisError("This model was not scored on a dev set.")
-    if not has_corpus():
+    if not QUOTES.is_at_hand:
         raise EmphasisError(
             "To browse dev texts, download the corpus in the Train tab or with `emphasis data`."
         )
-    dev = read_corpus(corpus_file("dev.txt"))
+    dev = read_corpus(QUOTES.file("dev.txt"))
     if fingerprint(dev) != report.dev_fingerprint:
         raise EmphasisError("This model was scored on other dev texts than the corpus's.")
     return mistakes(dev, report.dev_predictions, page_number)

@@ -13,7 +13,8 @@ from emphasis_app.web.tabs import runs
 from emphasis_app.web.views.jobs import data_summary
 from emphasis_app.web.views.markup import heading, hint, notice
 from emphasis_core import EmphasisError
-from training.data.download import download_corpus, has_corpus
+from training.data.corpora import QUOTES
+from training.data.download import download_corpus
 from training.data.folds import make_folds
 from training.data.sources import Data, read_data
 from training.jobs import queue
@@ -79,14 +80,14 @@ def build(model_cache: ModelCache, tab: gr.Tab, access: Access) -> None:
 
     def show_source(chosen: str) -> list[dict[str, Any]]:
         return [
-            gr.update(visible=chosen == "corpus" and not has_corpus()),
+            gr.update(visible=chosen == "corpus" and not QUOTES.is_at_hand),
             gr.update(visible=chosen == "upload"),
         ]
 
     def fetch_corpus(given: str) -> dict[str, Any]:
         with errors_as_toasts():
             access.require_owner(given)
-            download_corpus()
+            download_corpus(QUOTES)
         return gr.update(visible=False)
 
     def check_job(given: str, *choices: Any) -> tuple[str, dict[str, Any], float | None]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from emphasis_app.web.views.markup import escape, hint, notice
 from emphasis_core import Document, Word
-from emphasis_core.document import word_strengths
+from emphasis_core.document import heats
 
 LEVELS = 5
 EMPTY = (
@@ -61,9 +61,7 @@ def top_ranks(document: Document) -> dict[int, int]:
 def marked_words(document: Document, controls: Callable[[int, Word], str]) -> str:
     """`controls` gives further attributes for the word at an index."""
     ranks, parts, cursor = top_ranks(document), [], 0
-    for index, (word, strength) in enumerate(
-        zip(document.words, word_strengths(document), strict=True)
-    ):
+    for index, (word, strength) in enumerate(zip(document.words, heats(document), strict=True)):
         kind = "mark" if word.is_punctuation else f"heat-{level(strength)}"
         rank = f' data-rank="{ranks[word.start]}"' if word.start in ranks else ""
         parts += [
