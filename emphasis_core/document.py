@@ -1,6 +1,6 @@
 """A text with its scored words: what an Emphasizer returns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from emphasis_core.errors import EmphasisError
 from emphasis_core.models.protocol import Scores, normalize
-from emphasis_core.text.language import ENGLISH
+from emphasis_core.text.language import ENGLISH, detect_language, language_notices
 from emphasis_core.text.splitting import TypedPassage
 from emphasis_core.text.words import is_punctuation
 
@@ -101,3 +101,9 @@ def build_document(
             for (start, end), share, strength in zip(*columns, strict=True)
         ]
     return Document(text, tuple(words), model)
+
+
+def with_language(document: Document, known: Collection[str]) -> Document:
+    """`known` holds the languages of the model that scored it."""
+    language = detect_language(document.text)
+    return replace(document, language=language, notices=language_notices(language, known))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from emphasis_core.document import Document, build_document
+from emphasis_core.document import Document, build_document, with_language
 from emphasis_core.errors import EmphasisError
 from emphasis_core.loading import open_model
 from emphasis_core.models.catalog import DEFAULT_MODEL, find_model
@@ -56,5 +56,5 @@ class Emphasizer:
         )
         return [
             select(document, self._config.selection) if top is None else select_top(document, top)
-            for document in documents
+            for document in (with_language(each, self._config.languages) for each in documents)
         ]

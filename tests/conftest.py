@@ -14,9 +14,9 @@ from hypothesis import HealthCheck, settings  # noqa: E402
 from emphasis_app.cli.main import main  # noqa: E402
 from emphasis_core import Emphasizer  # noqa: E402
 from tests.support import making  # noqa: E402
-from training.data.corpora import QUOTES
+from training.data.corpora import QUOTES, SLIDES  # noqa: E402
 
-CORPUS = QUOTES.folder
+CORPUS, SLIDES_FOLDER = QUOTES.folder, SLIDES.folder
 
 settings.register_profile(
     "seeded",
@@ -40,6 +40,18 @@ def corpus():
     if not (CORPUS / "dev.txt").is_file():
         making.missing("the corpus: run `emphasis data` or set EMPHASIS_CORPUS")
     return CORPUS
+
+
+@pytest.fixture(scope="session")
+def slides():
+    if not (SLIDES_FOLDER / "train-p1.txt").is_file():
+        making.missing("the slides: run `emphasis data slides` or set EMPHASIS_SLIDES")
+    return SLIDES_FOLDER
+
+
+@pytest.fixture(scope="session")
+def prose():
+    return Emphasizer.load("prose")
 
 
 @pytest.fixture(scope="session")

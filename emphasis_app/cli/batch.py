@@ -39,7 +39,7 @@ def run(options: Namespace) -> None:
     batch.check_output(options.output)
     documents = batch.score(Emphasizer.load(options.model), options.top)
     count = len(batch.table.rows)
-    batch.write(
+    notices = batch.write(
         tqdm(documents, total=count, unit=" texts", leave=False, disable=None), options.output
     )
-    print(*batch.table.notices, f"Wrote {count:,} text(s).", sep="\n", file=sys.stderr)
+    print(*notices, f"Wrote {count:,} text(s).", sep="\n", file=sys.stderr)

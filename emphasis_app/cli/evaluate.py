@@ -5,6 +5,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
+
 from emphasis_app.cli.options import MODEL_HELP
 from emphasis_core import EmphasisError, Emphasizer
 from emphasis_core.loading import open_model
@@ -12,6 +14,7 @@ from emphasis_core.models.catalog import find_model
 from training.data.corpus import read_corpus, read_predictions
 from training.data.example import Example
 from training.data.typed import FORMS, predict_typed
+from training.evaluation.corpora import slide_matches, text_matches
 from training.evaluation.metric import Matches
 
 
@@ -35,12 +38,15 @@ def run(options: Namespace) -> None:
     if options.form and options.predictions:
         raise EmphasisError("--form changes what a model reads. Use it with --model.")
     examples = read_corpus(options.gold)
-    ours = _matches(examples, options.predictions or options.model, options.form)
-    estimates = ours.estimates()
-    exact = ours.summary()
+    scores = _scores(examples, options.predictions or options.model, options.form)
+    ours = _matches(examples, scores)
+    estimates, exact = ours.estimates(), ours.summary()
+    if examples[0].slide:
+        lines = text_matches(examples, scores)
+        estimates["lines"], exact["lines"] = lines.estimates()["mean"], lines.mean
     if options.against:
         other = Path(options.against) if Path(options.against).is_file() else options.against
-        theirs = _matches(examples, other, options.form)
+        theirs = _matches(examples, _scores(examples, other, options.form))
         estimates |= {"against": theirs.estimates()["mean"], "difference": ours.gain_over(theirs)}
         exact |= {"against": theirs.mean, "difference": ours.mean - theirs.mean}
     if options.json:
@@ -52,12 +58,17 @@ def run(options: Namespace) -> None:
         print(f"{name:10} {estimate.value:6.3f} ({estimate.low:.2f} to {estimate.high:.2f})")
 
 
-def _matches(examples: Sequence[Example], system: Path | str, form: str | None) -> Matches:
+def _scores(examples: Sequence[Example], system: Path | str, form: str | None) -> list[np.ndarray]:
     """`system` is a prediction file's path, or a model's name."""
     if isinstance(system, Path):
-        scores = read_predictions(system, examples)
-    elif form:
-        scores = predict_typed(Emphasizer.load(system), examples, form)
-    else:
-        scores = open_model(find_model(system)).predict([e.passage for e in examples])
+        return read_predictions(system, examples)
+    if form:
+        return predict_typed(Emphasizer.load(system), examples, form)
+    return open_model(find_model(system)).predict([example.passage for example in examples])
+
+
+def _matches(examples: Sequence[Example], scores: Sequence[np.ndarray]) -> Matches:
+    """The metric of the shared task that the file comes from."""
+    if examples[0].slide:
+        return slide_matches(examples, scores)
     return Matches.of([example.shares for example in examples], scores)

@@ -10,7 +10,7 @@ from gradio.events import Dependency
 
 from emphasis_app.web.events import LIVE, QUIET
 from emphasis_app.web.model_cache import ModelCache
-from emphasis_core.models.catalog import DEFAULT_MODEL, Entry
+from emphasis_core.models.catalog import DEFAULT_MODEL, SHIPPED_MODELS, Entry
 
 STATIC = Path(__file__).parent / "static"
 
@@ -35,6 +35,10 @@ def example_chips(examples: Sequence[str], text: gr.Textbox) -> list[Dependency]
         ]
 
 
+def model_title(name: str) -> str:
+    return f"{SHIPPED_MODELS[name]} ({name})" if name in SHIPPED_MODELS else name
+
+
 def model_picker(
     model_cache: ModelCache,
     page: gr.Blocks,
@@ -49,7 +53,7 @@ def model_picker(
     def choices(chosen: str | None) -> dict[str, Any]:
         names = [entry.name for entry in model_cache.refresh() if offers(entry)]
         value = next((name for name in (chosen, preferred, *names) if name in names), None)
-        return {"choices": names, "value": value}
+        return {"choices": [(model_title(name), name) for name in names], "value": value}
 
     def refresh(chosen: str | None) -> dict[str, Any]:
         return gr.update(**choices(chosen))

@@ -22,7 +22,7 @@ _MASTHEAD = (
 
 def build_page(access: Access) -> gr.Blocks:
     model_cache = ModelCache()
-    model_cache.emphasizer(DEFAULT_MODEL)("Warm up, so that the first keystroke isn't slow.")
+    model_cache.emphasizer(DEFAULT_MODEL)("La primera tecla no espera.")  # Loads the detector too.
 
     downloads = Downloads()
     page = gr.Blocks(title="Emphasis Studio", analytics_enabled=False, delete_cache=(_HOUR, _HOUR))

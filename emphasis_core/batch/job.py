@@ -1,5 +1,6 @@
 """Read a file of texts, score them, and write the results whole or not at all."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -83,10 +84,23 @@ class Batch:
             return self.subtitles.score(emphasizer, top)
         return emphasizer.pipe(self.table.texts, top=top)
 
-    def write(self, documents: Iterable[Document], output: Path) -> None:
+    def write(self, documents: Iterable[Document], output: Path) -> list[str]:
+        """Gives the notices: those from reading the file, then those about its texts."""
         self.check_output(output)
+        lines: dict[str, list[int]] = defaultdict(list)
+
+        def noting() -> Iterator[Document]:
+            for row, document in zip(self.table.rows, documents, strict=True):
+                for notice in document.notices:
+                    lines[notice].append(row.number)
+                yield document
+
         with explaining_write_errors(output), replacing(output) as scratch:
-            self._write(documents, scratch, format_of(output))
+            self._write(noting(), scratch, format_of(output))
+        return self.table.notices + [
+            f"Line {first}{f' and {len(more):,} more' if more else ''}: {notice}"
+            for notice, (first, *more) in lines.items()
+        ]
 
     def _write(self, documents: Iterable[Document], path: Path, format: str) -> None:
         path.touch()  # A folder that cannot be written to should fail before the scoring.
@@ -105,7 +119,7 @@ class Batch:
         taken = set(map(fold, self.table.header))
         yield [*self.table.header, *(_unused(name, taken) for name in ("emphasised", "top_words"))]
         for row, document in zip(self.table.rows, documents, strict=True):
-            best_first = sorted(document.selection, key=lambda word: -word.score)
+            best_first = sorted(document.selection, key=lambda word: (-word.strength, -word.score))
             yield [*row.cells, to_markdown(document), ", ".join(word.text for word in best_first)]
 
 

@@ -61,7 +61,7 @@ class Subtitles:
                 end = start + len(cue.text.plain)
                 inside = (word for word in whole.words if start <= word.start < end)
                 words = tuple(replace(w, start=w.start - start, end=w.end - start) for w in inside)
-                yield Document(cue.text.plain, words, whole.model)
+                yield replace(whole, text=cue.text.plain, words=words)
                 start = end + 1
 
     def render(self, documents: Iterable[Document], format: str) -> str:

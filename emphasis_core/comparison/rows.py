@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from emphasis_core.comparison.ensemble import BackboneGroup, Ensemble
-from emphasis_core.document import Document, build_document
+from emphasis_core.document import Document, build_document, with_language
 from emphasis_core.models.fusion import POOLS, fuse, fusion_weights, with_pools
 from emphasis_core.models.protocol import Scores, blend, normalize
 from emphasis_core.text.splitting import TypedPassage
@@ -103,6 +103,8 @@ def compare_scores(
 
     def row(name: str, token_scores: Sequence[Scores]) -> Row:
         document = build_document(text, typed_passages, token_scores, ensemble.entry.name)
+        if name == FUSED:
+            document = with_language(document, ensemble.config.languages)
         return Row(name, weights.get(name), token_scores, document)
 
     return Comparison(

@@ -31,7 +31,10 @@ def compare(
     opener: Opener = open_entry,
 ) -> Comparison:
     """`backbones` holds names with commas between them. Only those are opened, one at a time."""
-    groups, typed_passages = ensemble.choose(backbones), split_text(text)
+    groups, typed_passages = (
+        ensemble.choose(backbones),
+        split_text(text, ensemble.config.passages == "sentence"),
+    )
     passages = [typed_passage.passage for typed_passage in typed_passages]
     scores = {
         name: own for group in groups for name, own in score_group(group, passages, opener).items()

@@ -12,10 +12,23 @@ _AWKWARD = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 def to_record(document: Document) -> dict[str, Any]:
     words = [
-        {"text": w.text, "start": w.start, "end": w.end, "score": w.score, "selected": w.selected}
+        {
+            "text": w.text,
+            "start": w.start,
+            "end": w.end,
+            "score": w.score,
+            "strength": w.strength,
+            "selected": w.selected,
+        }
         for w in document.words
     ]
-    return {"text": document.text, "model": document.model, "words": words}
+    return {
+        "text": document.text,
+        "model": document.model,
+        "language": document.language,
+        "notices": list(document.notices),
+        "words": words,
+    }
 
 
 def to_json(document: Document) -> str:

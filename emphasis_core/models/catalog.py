@@ -17,6 +17,14 @@ from emphasis_core.models.configs import (
 from emphasis_core.models.settings import Checkpoint
 
 DEFAULT_MODEL = "fast"
+# Each with what it is for.
+SHIPPED_MODELS = {
+    DEFAULT_MODEL: "Quotes and posters",
+    "distfuse": "The DistFuse paper's ensemble",
+    "two-stage": "The two-stage paper's ranker",
+    "prose": "Slides and prose",
+    "multilingual": "Other languages",
+}
 
 HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _HUB_FILES = ["*.json", "*.safetensors", "*.onnx", "*.md"]
@@ -79,9 +87,8 @@ def find_model(name: str | Path) -> Path:
 
 
 def _named_folders() -> Iterator[tuple[str, Path]]:
-    shipped = [path.parent for path in (ASSETS / "models").glob(f"*/{CONFIG_FILE}")]
-    for folder in sorted(shipped, key=lambda folder: (folder.name != DEFAULT_MODEL, folder.name)):
-        yield folder.name, folder
+    for name in SHIPPED_MODELS:
+        yield name, ASSETS / "models" / name
     for path in sorted(runs_folder().glob(f"*/model/{CONFIG_FILE}")):
         yield f"runs/{path.parent.parent.name}", path.parent
 

@@ -1,5 +1,7 @@
 """Things that a visitor does on the page."""
 
+import re
+
 
 def open_tab(page, name):
     page.get_by_role("tab", name=name, exact=True).click()
@@ -12,7 +14,7 @@ def press(page, name):
 def choose(page, label, option):
     """Lists are read anew when a tab opens, so the option may take a moment to appear."""
     page.get_by_label(label, exact=True).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    page.get_by_role("option", name=re.compile(rf"(^|\(){re.escape(option)}\)?$")).click()
 
 
 def write(page, text):

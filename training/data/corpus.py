@@ -52,7 +52,7 @@ def write_corpus(path: Path, examples: Iterable[Example]) -> None:
 
 
 def write_predictions(path: Path, examples: Sequence[Example], scores: Sequence[Scores]) -> None:
-    """Scores from 0 to 1 in fixed notation, because the organisers' scorer sorts them as strings."""
+    """Scores from 0 to 1 in fixed notation, as the organisers' scorer sorts them as strings."""
 
     def rows(texts: list[tuple[Example, Scores]]) -> Iterator[Sequence[str]]:
         shares = normalize(np.concatenate([own for _, own in texts]))

@@ -36,7 +36,7 @@ class Example:
     def shares(self) -> NDArray[np.float64]:
         """The fraction of annotators who marked each token."""
         marked = [(len(marks) - marks.count("O")) / len(marks) for marks in self.labels]
-        return self.agreement * np.array(marked)
+        return np.array([self.agreement * share for share in marked])
 
     @property
     def key(self) -> str:

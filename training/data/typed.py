@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 import regex
@@ -48,6 +49,14 @@ class TypedText:
             text, previous = text + typed, token
         return cls(text, tuple(spans))
 
+    @classmethod
+    def of_lines(cls, examples: Sequence[Example]) -> "TypedText":
+        text, spans = "", []
+        for line in map(cls.of, examples):
+            spans += [Span(len(text) + start, len(text) + end) for start, end in line.spans]
+            text += line.text + "\n"
+        return cls(text[:-1], tuple(spans))
+
     def document(self, token_scores: Scores, model: str = "") -> Document:
         """The document that these scores for the example's tokens amount to."""
         typed_passages = split_text(self.text)
@@ -79,14 +88,14 @@ def carry_over(
 def predict_typed(
     emphasizer: Emphasizer, examples: Sequence[Example], form: str
 ) -> list[np.ndarray]:
-    """Type each text, score it as a user's text, and give each token its word's score."""
-    typed = [TypedText.of(example) for example in examples]
+    """Score each text or slide as a user would type it, and give each token its word's strength."""
+    groups = [list(lines) for _, lines in groupby(examples, lambda e: e.slide or object())]
+    typed = [TypedText.of_lines(lines) for lines in groups]
     documents = emphasizer.pipe(FORMS[form](text.text) for text in typed)
-    return [
-        carry_over(
-            np.array([word.score for word in document.words]),
-            [(word.start, word.end) for word in document.words],
-            text.spans,
-        )
-        for text, document in zip(typed, documents, strict=True)
-    ]
+    scores: list[np.ndarray] = []
+    for lines, text, document in zip(groups, typed, documents, strict=True):
+        # Estimated strengths can tie at 1, and then the shares keep their order.
+        values = np.array([word.strength + 1e-6 * word.score for word in document.words])
+        by_token = carry_over(values, [(w.start, w.end) for w in document.words], text.spans)
+        scores += np.split(by_token, np.cumsum([len(line.tokens) for line in lines])[:-1])
+    return scores

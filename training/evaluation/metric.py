@@ -69,7 +69,7 @@ class Matches:
         return self._weighted(draws)
 
     def _weighted(self, weights: np.ndarray) -> np.ndarray:
-        """[samples, texts] to [samples, depths + 1]. The mean leaves out a depth that no text reaches."""
+        """[samples, texts] to [samples, depths + 1]. The mean omits a depth that no text has."""
         counts = weights @ ~np.isnan(self.by_text)
         depths = 100 * (weights @ np.nan_to_num(self.by_text)) / np.maximum(counts, 1)
         return np.column_stack(

@@ -29,6 +29,10 @@ class CorpusResult(Settings):
     model: Estimate
     longest_word: Estimate
 
+    @property
+    def cells(self) -> list[str]:
+        return [self.corpus, self.split, f"{self.texts:,}", str(self.model), str(self.longest_word)]
+
 
 class Gain(Settings):
     """The system's mean minus a baseline's, by paired bootstrap."""

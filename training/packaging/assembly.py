@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from emphasis_core.files import write_whole
 from emphasis_core.models.configs import (
-    REPORT_FILE,
     ModelConfig,
     member_folder,
     read_config,
@@ -19,7 +17,7 @@ from training.evaluation.corpora import corpus_results, dev_results, headline_ma
 from training.evaluation.metric import Matches
 from training.evaluation.report import Gain, Report, Result
 from training.evaluation.selection import SelectionTask
-from training.packaging.card import render_card
+from training.packaging.card import write_report_and_card
 from training.packaging.writers import write_fusion, write_single
 from training.packaging.written_model import Predicted
 from training.runs.run import Run
@@ -57,8 +55,7 @@ def assemble(run: Run, searches: Sequence[Search], folder: Path) -> None:
         dev_fingerprint=fingerprint(dev) if dev else None,
         dev_predictions=[[float(f"{score:.4g}") for score in text] for text in system.dev or []],
     )
-    write_whole(folder / REPORT_FILE, report.model_dump_json() + "\n")
-    write_whole(folder / "README.md", render_card(report, run.recipe, written.config))
+    write_report_and_card(folder, report, run.recipe, written.config)
     for result in report.results:
         if result.role == "member":
             member = member_folder(folder, result.name)

@@ -1,34 +1,45 @@
-"""A model's card: its README.md, made from its report."""
+"""A model's report, and the card that is made from it."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
-from emphasis_core.models.configs import ModelConfig
+from emphasis_core.files import write_whole
+from emphasis_core.models.catalog import SHIPPED_MODELS
+from emphasis_core.models.configs import REPORT_FILE, ModelConfig
 from training.evaluation.metric import Estimate
 from training.evaluation.report import Report
+from training.recipes.loading import load_recipe
 from training.recipes.recipe import Recipe
 
 _CARD = """\
 ---
-language: en
+language: [{languages}]
 pipeline_tag: token-classification
 tags: [emphasis-selection, emphasis-studio]
 ---
 
 # {name}
 
-An Emphasis Studio model of kind `{kind}`, built on {backbones}. It gives each word of a short
-English text its share of the emphasis. Open it with `Emphasizer.load(FOLDER_OR_REPO)`.
+An Emphasis Studio model of kind `{kind}`, built on {backbones}.
+It says how strongly each word of a text deserves emphasis.
+Open it with `Emphasizer.load(FOLDER_OR_REPO)`.
 
 ## Training data
 
 {texts:,} texts: {data}. None of the texts is stored here.
-{teaching}
+{single_fold}{teaching}
 ## Scores
 
-Mean Match_1…4 with 95% bootstrap intervals. Out-of-fold scores are over the training texts, each
-predicted by a model that did not train on it. Dev played no part in any choice.
+Match_m is the part of a model's m best words that are also among the m that people marked most.
+These are means of Match_1 to Match_4, with 95% bootstrap intervals. The out-of-fold scores cover
+{held_out:,} training texts, each predicted by a model that did not train on it.
+{choices}
 
 {scores}
+
+By corpus, beside picking the longest words. A whole slide's score is the mean of Match_1, 5 and 10.
+
+{corpora}
 
 Word-level F1 of the selection, against the words that at least half of the annotators marked:
 
@@ -39,7 +50,10 @@ Word-level F1 of the selection, against the words that at least half of the anno
 ```toml
 {recipe}```
 """
-
+_CHOICES = "This run chose its trials and its selection rule on those scores, not on dev."
+_PRESET_CHOICES = """
+Dev did shape the recipe: its head and its loss come from probes that were scored on dev sets, and a
+preset's model is shipped only if it passes a floor on dev."""
 
 _TEACHING = """
 Training also used model-labelled texts, scored by {teachers}.
@@ -53,7 +67,14 @@ ones, and the out-of-fold scores below are too high.
 """
 
 
-def render_card(report: Report, recipe: Recipe, config: ModelConfig) -> str:
+def write_report_and_card(
+    folder: Path, report: Report, recipe: Recipe, config: ModelConfig
+) -> None:
+    write_whole(folder / REPORT_FILE, report.model_dump_json() + "\n")
+    write_whole(folder / "README.md", _card(report, recipe, config))
+
+
+def _card(report: Report, recipe: Recipe, config: ModelConfig) -> str:
     scores = [
         [result.name, *(_cell(s["mean"] if s else None) for s in (result.out_of_fold, result.dev))]
         for result in report.results
@@ -63,7 +84,16 @@ def render_card(report: Report, recipe: Recipe, config: ModelConfig) -> str:
     selection = [
         [texts.replace("_", " "), *(f"{v:.1f}" for v in f1[texts].values())] for texts in f1
     ]
+    corpora = (result.cells for result in report.corpora)
+    held_out = report.held_out_texts or report.texts
+    is_one_fold = recipe.folds_trained == 1 and recipe.serving(recipe.parts[0]) == "folds"
+    is_shipped = any(recipe == load_recipe(name) for name in SHIPPED_MODELS)
     return _CARD.format(
+        languages=", ".join(f'"{language}"' for language in recipe.languages),
+        held_out=held_out,
+        single_fold=f"The model trained on {report.texts - held_out:,} of them.\n" * is_one_fold,
+        choices=_CHOICES + _PRESET_CHOICES * is_shipped,
+        corpora=markdown_table(["Corpus", "Split", "Texts", "Model", "Longest word"], corpora),
         name=report.results[0].name,
         kind=config.kind,
         backbones=", ".join(dict.fromkeys(f"`{part.backbone}`" for part in recipe.parts)),
@@ -71,7 +101,7 @@ def render_card(report: Report, recipe: Recipe, config: ModelConfig) -> str:
         data=report.data,
         teaching=_teaching(report, recipe),
         scores=markdown_table(["Model", "Out of fold", "Dev"], scores),
-        selection=markdown_table(["Texts", *f1["out_of_fold"]], selection),
+        selection=markdown_table(["Texts", *next(iter(f1.values()))], selection),
         recipe=recipe.to_toml(),
     )
 

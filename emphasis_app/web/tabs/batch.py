@@ -83,6 +83,7 @@ def build(model_cache: ModelCache, page: gr.Blocks, tab: gr.Tab, access: Access)
         progress: gr.Progress = gr.Progress(),  # noqa: B008 - This is how Gradio hands it over.
     ) -> tuple[str, dict[str, Any]]:
         first: list[Document] = []
+        notices: list[str] = []
 
         def documents(batch: Batch) -> Iterator[Document]:
             for done, document in enumerate(
@@ -96,7 +97,7 @@ def build(model_cache: ModelCache, page: gr.Blocks, tab: gr.Tab, access: Access)
 
         def write(folder: Path) -> Path:
             output = folder / f"{batch.path.stem[:100]}-emphasised{extension or batch.path.suffix}"
-            batch.write(documents(batch), output)
+            notices.extend(batch.write(documents(batch), output))
             return output
 
         try:
@@ -104,9 +105,8 @@ def build(model_cache: ModelCache, page: gr.Blocks, tab: gr.Tab, access: Access)
             served = serve_file(write, result)
         except EmphasisError as error:
             return notice(str(error), problem=True), gr.update(value=None, visible=False)
-        title = heading(
-            f"Emphasised {len(batch.table.rows):,} text(s)", " ".join(batch.table.notices)
-        )
+        title = heading(f"Emphasised {len(batch.table.rows):,} text(s)")
+        title += "".join(map(notice, notices))
         return title + "".join(map(still_heatmap, first)), gr.update(value=served, visible=True)
 
     gr.on([upload.change, column.submit], look, [upload, column], [preview, result], **LIVE)

@@ -18,7 +18,7 @@ from emphasis_core.comparison.rows import (
 )
 from emphasis_core.document import build_document
 from emphasis_core.models.protocol import Scores
-from emphasis_core.text.language import language_notices
+from emphasis_core.text.language import detect_language, language_notices
 
 _ABOUT = {
     "mean pool": "a word's mean score",
@@ -89,7 +89,7 @@ class _View:
             notes.append("Type a text, or choose an example.")
         if board.is_shortened:
             notes.append(f"Only the first {MAX_COMPARED_CHARACTERS:,} characters are compared.")
-        notes += language_notices(board.text)
+        notes += language_notices(detect_language(board.text), board.ensemble.config.languages)
         return f'<div class="notes"><div>{"".join(map(notice, notes))}</div>{self._get_all()}</div>'
 
     def header(self) -> str:

@@ -41,7 +41,15 @@ def score_table(report: Report, split: str) -> str:
         heading("Scores", f"{_MATCH} {_SPLITS[split]}")
         + table(["Model", "Match 1", "Match 2", "Match 3", "Match 4", "Mean"], rows)
         + hint(" ".join([*verdicts, about]))
+        + _by_corpus(report)
     )
+
+
+def _by_corpus(report: Report) -> str:
+    rows = [result.cells for result in report.corpora]
+    about = "Mean Match, beside picking the longest words. Whole slides use Match 1, 5 and 10."
+    header = ["Corpus", "Split", "Texts", "This model", "Longest word"]
+    return heading("By corpus", about) + table(header, rows) if rows else ""
 
 
 def _verdict(report: Report, baseline: str, gain: Estimate | None) -> str:

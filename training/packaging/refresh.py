@@ -1,0 +1,40 @@
+"""Rewrite the card of a model that was trained on the quotes, without training it again.
+
+`python -m training.packaging.refresh FOLDER…` works from the dev predictions in each report.
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from emphasis_core.errors import EmphasisError
+from emphasis_core.models.configs import read_config
+from training.data.example import fingerprint
+from training.data.folds import make_folds
+from training.data.sources import read_corpora
+from training.evaluation.corpora import dev_results
+from training.evaluation.report import read_report
+from training.evaluation.selection import SelectionTask
+from training.packaging.card import write_report_and_card
+from training.recipes.loading import parse_recipe
+
+
+def refresh(folder: Path) -> None:
+    report, data = read_report(folder), read_corpora(["quotes"])
+    if not report or not data.dev or report.dev_fingerprint != fingerprint(data.dev):
+        raise EmphasisError(f"{folder} was not scored on the quotes' dev set. Train it again.")
+    recipe, config = parse_recipe(report.recipe, str(folder)), read_config(folder)
+    splits = make_folds(data.train, recipe.folds, recipe.seed)[: recipe.folds_trained]
+    scores = [np.array(text, np.float32) for text in report.dev_predictions]
+    changes = {
+        "held_out_texts": sum(len(split.held_out) for split in splits),
+        "corpora": dev_results(data.train, data.dev, scores),
+        "selection_f1": {"dev": SelectionTask(data.dev, scores).compare(config.selection)},
+    }
+    write_report_and_card(folder, report.model_copy(update=changes), recipe, config)
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:]:
+        refresh(Path(name))
