@@ -1,7 +1,7 @@
 """A text with its scored words: what an Emphasizer returns."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from emphasis_core.errors import EmphasisError
 from emphasis_core.models.protocol import Scores, normalize
 from emphasis_core.text.language import ENGLISH, detect_language, language_notices
+from emphasis_core.text.roles import Role
 from emphasis_core.text.splitting import TypedPassage
 from emphasis_core.text.words import is_punctuation
 
@@ -29,6 +30,9 @@ class Word:
     passage: int = 0
     selected: bool = False
     strength: float = 0.0
+    role: Role = "body"
+    reason: str = field(default="", compare=False, repr=False)
+    """Internal: why the word came along with another, worded for the user."""
 
     @property
     def is_punctuation(self) -> bool:
@@ -51,11 +55,19 @@ class Document:
         return [word for word in self.words if word.selected]
 
     def top(self, count: int) -> list[Word]:
-        """The strongest words, best first, leaving out punctuation."""
+        """The strongest words, best first. Only the body counts, unless there is none."""
         if count < 0:
             raise EmphasisError(f"Cannot take the top {count} words. Ask for 0 or more.")
-        words = (word for word in self.words if not word.is_punctuation)
-        return sorted(words, key=lambda word: (-word.strength, -word.score))[:count]
+        return [self.words[index] for index in self.ranking()[:count]]
+
+    def ranking(self) -> list[int]:
+        """Internal: the indices of all the words that `top` can give, best first."""
+        words = self.words
+        spelt = [index for index, word in enumerate(words) if not word.is_punctuation]
+        body = [index for index in spelt if words[index].role == "body"]
+        return sorted(
+            body or spelt, key=lambda index: (-words[index].strength, -words[index].score)
+        )
 
     def with_selection(self, words: Iterable[Word]) -> "Document":
         """A copy in which exactly these words are selected."""
@@ -73,19 +85,17 @@ def passages_of(document: Document) -> list[list[Word]]:
     return [list(words) for _, words in groupby(document.words, key=lambda word: word.passage)]
 
 
-def strengths(words: Sequence[Word]) -> list[float]:
-    """Each score in a passage as a fraction of the best word's, comparable between passages."""
-    best = max((word.score for word in words if not word.is_punctuation), default=0.0)
-    return [min(1.0, word.score / best) if best else 0.0 for word in words]
-
-
 def heats(document: Document) -> list[float]:
     """How brightly a heatmap shows each word: its strength against the text's strongest.
 
     A text with no strong word stays pale.
     """
     strongest = max([_PALE, *(word.strength for word in document.top(1))])
-    return [min(1.0, word.strength / strongest) for word in document.words]
+    suggestible = set(document.ranking())
+    return [
+        min(1.0, word.strength / strongest) * (word.role == "body" or index in suggestible)
+        for index, word in enumerate(document.words)
+    ]
 
 
 def build_document(
@@ -95,10 +105,11 @@ def build_document(
     words = []
     for number, (typed_passage, tokens) in enumerate(zip(typed_passages, scores, strict=True)):
         best = np.maximum.reduceat(tokens, typed_passage.first_tokens)
-        columns = (typed_passage.words, normalize(best).tolist(), np.minimum(best, 1).tolist())
+        spans, roles = typed_passage.words, typed_passage.roles
+        columns = (spans, normalize(best).tolist(), np.minimum(best, 1).tolist(), roles)
         words += [
-            Word(text[start:end], start, end, share, number, strength=strength)
-            for (start, end), share, strength in zip(*columns, strict=True)
+            Word(text[start:end], start, end, share, number, strength=strength, role=role)
+            for (start, end), share, strength, role in zip(*columns, strict=True)
         ]
     return Document(text, tuple(words), model)
 

@@ -1,17 +1,22 @@
 """The library's front door."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
 from emphasis_core.document import Document, build_document, with_language
-from emphasis_core.errors import EmphasisError
+from emphasis_core.errors import EmphasisError, explaining_missing_packages
 from emphasis_core.loading import open_model
 from emphasis_core.models.catalog import DEFAULT_MODEL, find_model
 from emphasis_core.models.configs import ModelConfig, read_config
 from emphasis_core.models.protocol import Model
-from emphasis_core.selection.amount import select, select_top
-from emphasis_core.text.splitting import split_text
+from emphasis_core.selection.amount import select
+from emphasis_core.selection.choices import Choices
+from emphasis_core.text.bold import read_bold
+from emphasis_core.text.splitting import check_length, split_text
+from emphasis_core.text.words import Span
+
+BATCH_SIZE = 512
 
 
 class Emphasizer:
@@ -28,33 +33,77 @@ class Emphasizer:
         folder = find_model(model)
         return cls(open_model(folder), str(model), read_config(folder))
 
-    def __call__(self, text: str, *, top: int | None = None) -> Document:
-        """Score a text and select its `top` words; by default the scores decide how many."""
-        return self._score([text], top)[0]
+    def __call__(
+        self,
+        text: str,
+        *,
+        top: int | None = None,
+        density: float | None = None,
+        keep_bold: bool = False,
+        always: Iterable[str] = (),
+        never: Iterable[str] = (),
+    ) -> Document:
+        """Score a text, and select its `top` words, a `density` of them, or those that stand out.
+
+        With `keep_bold`, the text's own `**marks**` are the selection.
+        """
+        return next(self.documents([text], Choices.of(top, density, keep_bold, always, never)))
 
     def pipe(
-        self, texts: Iterable[str], *, top: int | None = None, batch_size: int = 512
+        self,
+        texts: Iterable[str],
+        *,
+        top: int | None = None,
+        density: float | None = None,
+        keep_bold: bool = False,
+        always: Iterable[str] = (),
+        never: Iterable[str] = (),
+        batch_size: int = BATCH_SIZE,
     ) -> Iterator[Document]:
         """What calling gives for each text, in order, reading `batch_size` texts at a time."""
         if isinstance(texts, str):
             raise EmphasisError("pipe takes many texts. For one, call the emphasizer itself.")
         if batch_size < 1:
             raise EmphasisError(f"batch_size is {batch_size}. Make it 1 or more.")
-        remaining = iter(texts)
-        batches = iter(lambda: list(islice(remaining, batch_size)), [])
-        return (document for batch in batches for document in self._score(batch, top))
+        choices = Choices.of(top, density, keep_bold, always, never)
+        return self.documents(texts, choices, batch_size=batch_size)
 
-    def _score(self, texts: list[str], top: int | None) -> list[Document]:
-        split = [split_text(text, self._config.passages == "sentence") for text in texts]
-        passages = [
-            typed_passage.passage for typed_passages in split for typed_passage in typed_passages
-        ]
-        scores = iter(self._model.predict(passages))
-        documents = (
-            build_document(text, typed_passages, islice(scores, len(typed_passages)), self.name)
-            for text, typed_passages in zip(texts, split, strict=True)
-        )
-        return [
-            select(document, self._config.selection) if top is None else select_top(document, top)
-            for document in (with_language(each, self._config.languages) for each in documents)
-        ]
+    def documents(
+        self,
+        texts: Iterable[str],
+        choices: Choices,
+        *,
+        captions: bool = False,
+        batch_size: int = BATCH_SIZE,
+    ) -> Iterator[Document]:
+        """Internal: `pipe` for the project's own front ends, which have checked their choices."""
+        remaining = iter(texts)
+        while batch := list(islice(remaining, batch_size)):
+            marked = [_read_marks(text, choices) for text in batch]
+            scored = self._score([text for text, _ in marked], captions)
+            for document, (_, bold) in zip(scored, marked, strict=True):
+                yield select(_with_bold(document, bold), self._config.selection, choices)
+
+    def _score(self, texts: Sequence[str], captions: bool) -> Iterator[Document]:
+        split = [split_text(text, self._config.reads_sentences, captions) for text in texts]
+        scores = iter(self._model.predict([typed.passage for own in split for typed in own]))
+        for text, own in zip(texts, split, strict=True):
+            document = build_document(text, own, islice(scores, len(own)), self.name)
+            yield with_language(document, self._config.languages)
+
+
+def _read_marks(text: str, choices: Choices) -> tuple[str, list[Span]]:
+    if not choices.keep_bold:
+        return text, []
+    check_length(text)
+    with explaining_missing_packages("Reading **bold** marks"):
+        return read_bold(text)
+
+
+def _with_bold(document: Document, spans: Sequence[Span]) -> Document:
+    if not spans:
+        return document
+    bold = {place for span in spans for place in range(*span)}
+    return document.with_selection(
+        word for word in document.words if not bold.isdisjoint(range(word.start, word.end))
+    )

@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from emphasis_app.cli.options import add_model_and_top
+from emphasis_app.cli.options import add_model_and_choices, read_choices
 from emphasis_core import Emphasizer
 
 _FORMATS = ".txt, .csv, .tsv, .xlsx, .jsonl, .srt or .vtt"
@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--separator", help="of a table's cells: a character, tab or none (default: detected)"
     )
-    add_model_and_top(parser)
+    add_model_and_choices(parser)
 
 
 def run(options: Namespace) -> None:
@@ -33,11 +33,13 @@ def run(options: Namespace) -> None:
 
     from emphasis_core.batch.job import Batch
 
+    choices = read_choices(options)
     batch = Batch.read(
         options.file, options.column, options.sheet, options.encoding, options.separator
     )
+    batch = batch.with_marks(options.column) if choices.keep_bold else batch
     batch.check_output(options.output)
-    documents = batch.score(Emphasizer.load(options.model), options.top)
+    documents = batch.score(Emphasizer.load(options.model), choices)
     count = len(batch.table.rows)
     notices = batch.write(
         tqdm(documents, total=count, unit=" texts", leave=False, disable=None), options.output

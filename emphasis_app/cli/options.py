@@ -1,13 +1,14 @@
 """Options that several commands share."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from emphasis_core.models.catalog import DEFAULT_MODEL
+from emphasis_core.selection.choices import Choices
 
 MODEL_HELP = "a name from `emphasis models`, a model folder, or a Hub repo"
 
 
-def add_model_and_top(parser: ArgumentParser) -> None:
+def add_model_and_choices(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--model", default=DEFAULT_MODEL, help=f"{MODEL_HELP} (default: %(default)s)"
     )
@@ -15,7 +16,27 @@ def add_model_and_top(parser: ArgumentParser) -> None:
         "--top",
         type=_positive,
         metavar="N",
-        help="select N words (default: the scores decide how many)",
+        help="select N words (default: those that stand out)",
+    )
+    parser.add_argument(
+        "--density", type=float, metavar="D", help="select this share of the words, from 0 to 1"
+    )
+    parser.add_argument(
+        "--keep-bold", action="store_true", help="take the text's own **marks** as the selection"
+    )
+    for name in ("always", "never"):
+        parser.add_argument(
+            f"--{name}",
+            action="append",
+            default=[],
+            metavar="WORD",
+            help=f"{name} select this word or phrase; repeat it for several",
+        )
+
+
+def read_choices(options: Namespace) -> Choices:
+    return Choices.of(
+        options.top, options.density, options.keep_bold, options.always, options.never
     )
 
 

@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from emphasis_app.cli.options import add_model_and_top
+from emphasis_app.cli.options import add_model_and_choices, read_choices
 from emphasis_core import EmphasisError, Emphasizer, export, make_poster
 from emphasis_core.exports.formats import TEXT_FORMATS
 from emphasis_core.files import decode, write_whole
@@ -22,13 +22,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "text", nargs="?", metavar="TEXT", help="read from standard input if left out"
     )
-    add_model_and_top(parser)
+    add_model_and_choices(parser)
     parser.add_argument(
         "--format",
         choices=[*TEXT_FORMATS, "svg", "png"],
         help="default: what the output file's extension says, or else ansi",
     )
     parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
+    parser.add_argument("--voice", help="for SSML: the name of a voice, which Azure needs")
     parser.add_argument("--look", choices=LOOKS, default=DEFAULT_LOOK, help="for svg and png")
     parser.add_argument("--shape", choices=SHAPES, default=DEFAULT_SHAPE, help="for svg and png")
 
@@ -41,10 +42,11 @@ def run(options: Namespace) -> None:
     notices: list[str] = []
     text = _read_standard_input(notices) if options.text is None else options.text
     check_length(text)
-    document = Emphasizer.load(options.model)(text, top=options.top)
+    choices = read_choices(options)
+    (document,) = Emphasizer.load(options.model).documents([text], choices)
     notices += document.notices
     if format in TEXT_FORMATS:
-        content = f"{export(document, format)}\n".encode()
+        content = f"{export(document, format, voice=options.voice)}\n".encode()
     else:
         poster = make_poster(document, look=options.look, shape=options.shape)
         content = poster.png() if format == "png" else f"{poster.svg}\n".encode()

@@ -109,7 +109,7 @@ class Comparer:
 
     def _board(self, request: Request, typed: str, *, stands_in: bool = False) -> Board:
         ensemble = Ensemble.of(self._shelf.entry(request.model))
-        whole = split_text(typed, ensemble.config.passages == "sentence")
+        whole = split_text(typed, ensemble.config.reads_sentences)
         typed_passages = [s for s in whole if s.words[-1].end <= MAX_COMPARED_CHARACTERS] or whole[
             :1
         ]

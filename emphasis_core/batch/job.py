@@ -1,8 +1,9 @@
 """Read a file of texts, score them, and write the results whole or not at all."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from emphasis_core.batch.delimited import parse_separator, read_delimited, write_delimited
@@ -22,10 +23,14 @@ from emphasis_core.files import (
     refuse_overwrite,
     replacing,
 )
+from emphasis_core.selection.choices import Choices
+from emphasis_core.text.bold import read_bold
 from emphasis_core.text.splitting import check_length
 
 FORMATS = ("txt", "csv", "tsv", "xlsx", "jsonl", "srt", "vtt")
 SUBTITLE_FORMATS = ("srt", "vtt")
+
+_OUR_COLUMN = re.compile(r"emphasised(_\d+)?")
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,7 @@ class Batch:
     path: Path
     table: Table
     subtitles: Subtitles | None = None
+    marked: Sequence[str] = ()
 
     @classmethod
     def read(
@@ -78,11 +84,28 @@ class Batch:
                 f"{self.path.name} has no timings for subtitles. Write .csv or .jsonl instead."
             )
 
-    def score(self, emphasizer: Emphasizer, top: int | None = None) -> Iterator[Document]:
+    def with_marks(self, column: str | None) -> "Batch":
+        """The same file, to be read for its own **marks**, as our output holds them.
+
+        Unless a `column` was named, a table's marks are in the `emphasised` column written last.
+        """
+        if self.subtitles:
+            raise EmphasisError("Subtitles keep their own <b> tags anyway. Leave out --keep-bold.")
+        ours = [i for i, name in enumerate(self.table.header) if _OUR_COLUMN.fullmatch(name)]
+        source = ours[-1] if ours and column is None else self.table.column
+        marked = [_as_marked(row.cells[source]) for row in self.table.rows]
+        for row, text in zip(self.table.rows, marked, strict=True):
+            try:
+                read_bold(text)
+            except EmphasisError as error:
+                raise EmphasisError(f"{self.path.name}, line {row.number}: {error}") from error
+        return replace(self, marked=marked)
+
+    def score(self, emphasizer: Emphasizer, choices: Choices | None = None) -> Iterator[Document]:
         """One document for each row, lazily."""
         if self.subtitles:
-            return self.subtitles.score(emphasizer, top)
-        return emphasizer.pipe(self.table.texts, top=top)
+            return self.subtitles.score(emphasizer, choices or Choices())
+        return emphasizer.documents(self.marked or self.table.texts, choices or Choices())
 
     def write(self, documents: Iterable[Document], output: Path) -> list[str]:
         """Gives the notices: those from reading the file, then those about its texts."""
@@ -133,6 +156,11 @@ def format_of(path: Path) -> str:
 
 def _markdown_line(document: Document) -> str:
     return to_markdown(document).replace("\n\n", "<br><br>").replace("\\\n", "<br>")
+
+
+def _as_marked(cell: str) -> str:
+    """Undo what writing did: `<br>` for a line break, and the guard against formulas."""
+    return re.sub(r"(?<!\\)((?:\\\\)*)<br>", "\\1\n", re.sub(r"^'(?=@)", "", cell))
 
 
 def _unused(name: str, taken: set[str]) -> str:

@@ -17,6 +17,7 @@ from emphasis_core.batch.table import Table, TableRow
 from emphasis_core.document import Document
 from emphasis_core.emphasizer import Emphasizer
 from emphasis_core.errors import EmphasisError
+from emphasis_core.selection.choices import Choices
 from emphasis_core.text.splitting import MAX_CHARACTERS, MAX_PASSAGE_WORDS
 
 _STAMP = r"(?:(\d{1,4}):)?(\d\d?):(\d\d)[.,](\d{1,3})"
@@ -51,11 +52,13 @@ class Subtitles:
         ]
         return Table(["start", "end", "text"], rows, 2)
 
-    def score(self, emphasizer: Emphasizer, top: int | None) -> Iterator[Document]:
+    def score(self, emphasizer: Emphasizer, choices: Choices) -> Iterator[Document]:
         """One document for each cue, cut out of its sentence's."""
         sentences = list(self._sentences())
         texts = (" ".join(cue.text.plain for cue in cues) for cues in sentences)
-        for cues, whole in zip(sentences, emphasizer.pipe(texts, top=top), strict=True):
+        for cues, whole in zip(
+            sentences, emphasizer.documents(texts, choices, captions=True), strict=True
+        ):
             start = 0
             for cue in cues:
                 end = start + len(cue.text.plain)

@@ -31,7 +31,7 @@ class Row:
     @property
     def top(self) -> list[int]:
         """The indices of its best words, best first."""
-        return [self.document.words.index(word) for word in self.document.top(TOP)]
+        return self.document.ranking()[:TOP]
 
 
 @dataclass(frozen=True)

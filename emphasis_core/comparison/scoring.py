@@ -33,7 +33,7 @@ def compare(
     """`backbones` holds names with commas between them. Only those are opened, one at a time."""
     groups, typed_passages = (
         ensemble.choose(backbones),
-        split_text(text, ensemble.config.passages == "sentence"),
+        split_text(text, ensemble.config.reads_sentences),
     )
     passages = [typed_passage.passage for typed_passage in typed_passages]
     scores = {

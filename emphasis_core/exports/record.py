@@ -18,6 +18,7 @@ def to_record(document: Document) -> dict[str, Any]:
             "end": w.end,
             "score": w.score,
             "strength": w.strength,
+            "role": w.role,
             "selected": w.selected,
         }
         for w in document.words

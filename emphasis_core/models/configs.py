@@ -48,6 +48,10 @@ class BaseConfig(Settings):
     passages: PassageKind = "paragraph"
 
     @property
+    def reads_sentences(self) -> bool:
+        return self.passages == "sentence"
+
+    @property
     def member_names(self) -> tuple[str, ...]:
         return ()
 

@@ -1,8 +1,8 @@
 """The settings that a model needs at prediction time. They are stored in its config.json."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from emphasis_core.errors import EmphasisError
 
@@ -83,7 +83,15 @@ class RankerSettings(Settings):
 
 
 class SelectionRule(Settings):
-    """A word needs `threshold` of its passage's best score, or `beside` next to such a word."""
+    """A word needs `threshold` of its passage's best score, and a strength of `floor`."""
 
     threshold: float = 0.75
-    beside: float = 0.65
+    floor: float = 0.3
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, fields: Any) -> Any:
+        """It had a lower threshold `beside` a selected word. Phrases do that job now."""
+        if not isinstance(fields, dict):
+            return fields
+        return {name: value for name, value in fields.items() if name != "beside"}

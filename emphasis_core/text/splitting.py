@@ -1,12 +1,13 @@
 """Split a typed text into passages, keeping track of which tokens make up which word."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, groupby
 
 from emphasis_core.errors import EmphasisError
 from emphasis_core.text.passage import MAX_PASSAGE_BYTES, Passage
+from emphasis_core.text.roles import Role, find_roles
 from emphasis_core.text.sentences import LINE_BREAK, sentence_starts
 from emphasis_core.text.tokens import typed_tokens
 from emphasis_core.text.words import Span, find_words
@@ -25,14 +26,20 @@ class TypedPassage:
     tokens: tuple[list[str], ...]
     """Each word's tokens, in the letter case that they were typed in."""
     passage: Passage
+    roles: tuple[Role, ...]
 
     @classmethod
     def of(
-        cls, text: str, words: Sequence[Span], place: tuple[int, int] = (0, 1)
+        cls,
+        text: str,
+        words: Sequence[Span],
+        roles: Mapping[Span, Role] | None = None,
+        place: tuple[int, int] = (0, 1),
     ) -> "TypedPassage":
         tokens = tuple(typed_tokens(text, word) for word in words)
+        passage = Passage.from_tokens([token for own in tokens for token in own], place)
         return cls(
-            tuple(words), tokens, Passage.from_tokens([t for own in tokens for t in own], place)
+            tuple(words), tokens, passage, tuple(roles[w] if roles else "body" for w in words)
         )
 
     @property
@@ -55,18 +62,22 @@ def check_length(text: str) -> None:
         )
 
 
-def split_text(text: str, by_sentence: bool = False) -> list[TypedPassage]:
+def split_text(text: str, by_sentence: bool = False, captions: bool = False) -> list[TypedPassage]:
     """Every word of the text lands in exactly one passage.
 
     A blank line ends a passage. One line break does not, because posters break lines mid-sentence,
-    unless each line and sentence is to be read on its own.
+    unless each line and sentence is to be read on its own. An attribution or a label is read apart
+    from the body.
     """
     check_length(text)
-    blocks = list(_blocks(text, find_words(text), breaks=1 if by_sentence else 2))
+    found = find_words(text)
+    roles = dict(zip(found, find_roles(text, found, captions), strict=True))
+    parts = groupby(found, key=lambda word: roles[word] in ("body", "detail") or roles[word])
+    blocks = [b for _, part in parts for b in _blocks(text, list(part), 1 if by_sentence else 2)]
     if by_sentence:
         blocks = [sentence for line in blocks for sentence in _sentences(text, line)]
     return [
-        TypedPassage.of(text, words, (number, len(blocks)) if by_sentence else (0, 1))
+        TypedPassage.of(text, words, roles, (number, len(blocks)) if by_sentence else (0, 1))
         for number, block in enumerate(blocks)
         for words in _within_limits(text, block)
     ]

@@ -57,9 +57,9 @@ class TypedText:
             text += line.text + "\n"
         return cls(text[:-1], tuple(spans))
 
-    def document(self, token_scores: Scores, model: str = "") -> Document:
+    def document(self, token_scores: Scores, by_sentence: bool = False) -> Document:
         """The document that these scores for the example's tokens amount to."""
-        typed_passages = split_text(self.text)
+        typed_passages = split_text(self.text, by_sentence)
         by_word = (
             carry_over(token_scores, self.spans, typed_passage.words)
             for typed_passage in typed_passages
@@ -67,22 +67,17 @@ class TypedText:
         scores = (
             np.repeat(s, t.token_counts) for s, t in zip(by_word, typed_passages, strict=True)
         )
-        return build_document(self.text, typed_passages, scores, model)
+        return build_document(self.text, typed_passages, scores, "")
 
 
 def carry_over(
     values: np.ndarray, source: Sequence[tuple[int, int]], target: Sequence[tuple[int, int]]
 ) -> np.ndarray:
     """For each target span, the highest value among the source spans that it overlaps."""
-    return np.array(
-        [
-            max(
-                (v for v, (a, b) in zip(values, source, strict=True) if a < end and start < b),
-                default=0.0,
-            )
-            for start, end in target
-        ]
-    )
+    sources, targets = (np.array(spans).reshape(-1, 2) for spans in (source, target))
+    overlaps = (sources[:, 0] < targets[:, 1:]) & (targets[:, :1] < sources[:, 1])
+    highest: np.ndarray = np.where(overlaps, values, 0.0).max(axis=1, initial=0.0)
+    return highest
 
 
 def predict_typed(

@@ -39,10 +39,16 @@ def slide_matches(examples: Sequence[Example], strengths: Sequence[np.ndarray]) 
     return Matches.of(gold, predicted, SLIDE_DEPTHS)
 
 
-def headline_matches(examples: Sequence[Example], scores: Sequence[np.ndarray]) -> Matches:
-    """What trials are ranked by: the texts of the corpus that the recipe names first."""
+def first_corpus(
+    examples: Sequence[Example], scores: Sequence[np.ndarray]
+) -> tuple[list[Example], list[np.ndarray]]:
+    """The part that comes from the corpus that the recipe names first. Choices are made on it."""
     first = [index for index, e in enumerate(examples) if e.corpus == examples[0].corpus]
-    return text_matches([examples[i] for i in first], [scores[i] for i in first])
+    return [examples[index] for index in first], [scores[index] for index in first]
+
+
+def headline_matches(examples: Sequence[Example], scores: Sequence[np.ndarray]) -> Matches:
+    return text_matches(*first_corpus(examples, scores))
 
 
 def matches_by_corpus(

@@ -1,46 +1,55 @@
-"""Fit the rule that decides how many words to select, and measure it by word-level F1."""
+"""Fit the rule that decides which words are selected, and measure it by word-level F1."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 
-from emphasis_core import Document
 from emphasis_core.models.protocol import Scores
 from emphasis_core.models.settings import SelectionRule
-from emphasis_core.selection.amount import select, select_top
+from emphasis_core.selection.amount import select
+from emphasis_core.selection.choices import Choices
+from emphasis_core.selection.phrases import Links
 from training.data.example import Example
 from training.data.typed import TypedText, carry_over
 
-_RULES = [
-    SelectionRule(threshold=threshold / 100, beside=(threshold - discount) / 100)
-    for threshold in range(50, 100, 5)
-    for discount in (0, 10, 20)
-]
+_THRESHOLDS = np.arange(0, 100, 5) / 100
+_FLOORS = np.arange(10, 75, 2.5) / 100
 
 
 class SelectionTask:
-    """Scored texts, and the words that at least half of the annotators labelled B or I."""
+    """Scored texts or slides, and the words that at least half of the annotators marked."""
 
-    def __init__(self, examples: Sequence[Example], scores: Sequence[Scores]) -> None:
-        self._documents, gold = [], []
-        for example, shares in zip(examples, scores, strict=True):
-            typed = TypedText.of(example)
-            document = typed.document(shares)
-            words = [(word.start, word.end) for word in document.words]
-            gold.append(carry_over(example.shares, typed.spans, words) >= 0.5)
-            self._documents.append(document)
-        self._gold = np.concatenate(gold)
+    def __init__(
+        self, examples: Sequence[Example], scores: Sequence[Scores], by_sentence: bool = False
+    ) -> None:
+        self.links, gold = [], []
+        pairs = zip(examples, scores, strict=True)
+        for _, group in groupby(pairs, key=lambda pair: pair[0].slide or object()):
+            lines, strengths = zip(*group, strict=True)
+            typed = TypedText.of_lines(lines)
+            document = typed.document(np.concatenate(strengths), by_sentence=by_sentence)
+            shares = np.concatenate([line.shares for line in lines])
+            gold.append(carry_over(shares, typed.spans, [(w.start, w.end) for w in document.words]))
+            self.links.append(Links.of(document))
+        self.gold = np.concatenate(gold) >= 0.5
 
     def best_rule(self) -> SelectionRule:
-        return max(_RULES, key=lambda rule: self._f1(partial(select, rule=rule)))
+        """One number at a time, since together they would take hundreds of passes."""
+        rule = SelectionRule(threshold=0.5)
+        for name, values in (("floor", _FLOORS), ("threshold", _THRESHOLDS)):
+            rule = max((rule.model_copy(update={name: v}) for v in values.tolist()), key=self.f1)
+        return rule
 
     def compare(self, rule: SelectionRule) -> dict[str, float]:
-        fixed = {f"top-{n}": self._f1(partial(select_top, count=n)) for n in (1, 2, 3)}
-        return {"rule": self._f1(partial(select, rule=rule)), **fixed}
+        fixed = {f"top-{count}": self.f1(rule, count) for count in (1, 2, 3)}
+        return {"rule": self.f1(rule), **fixed}
 
-    def _f1(self, choose: Callable[[Document], Document]) -> float:
-        chosen = np.array([word.selected for d in self._documents for word in choose(d).words])
-        return round(
-            float(200 * (chosen & self._gold).sum() / max(chosen.sum() + self._gold.sum(), 1)), 2
-        )
+    def selected(self, rule: SelectionRule, top: int | None = None) -> np.ndarray:
+        documents = (select(each.document, rule, Choices(top), each) for each in self.links)
+        return np.array([word.selected for document in documents for word in document.words], bool)
+
+    def f1(self, rule: SelectionRule, top: int | None = None) -> float:
+        chosen = self.selected(rule, top)
+        total = max(chosen.sum() + self.gold.sum(), 1)
+        return round(float(200 * (chosen & self.gold).sum() / total), 2)

@@ -13,7 +13,7 @@ from emphasis_core.models.protocol import Scores
 from emphasis_core.models.settings import SelectionRule
 from training.data.example import Example, fingerprint
 from training.distillation.unlabelled import unlabelled_texts
-from training.evaluation.corpora import corpus_results, dev_results, headline_matches
+from training.evaluation.corpora import corpus_results, dev_results, first_corpus, headline_matches
 from training.evaluation.metric import Matches
 from training.evaluation.report import Gain, Report, Result
 from training.evaluation.selection import SelectionTask
@@ -31,11 +31,12 @@ def assemble(run: Run, searches: Sequence[Search], folder: Path) -> None:
         write_fusion(run, searches, folder) if fused else write_single(run, searches[0], folder)
     )
     system, dev = written.predicted[0], run.data.dev
-    selection = SelectionTask(run.held_out, system.out_of_fold or [])
+    by_sentence = run.recipe.passages == "sentence"
+    selection = SelectionTask(*first_corpus(run.held_out, system.out_of_fold or []), by_sentence)
     rule = selection.best_rule()
     f1 = {"out_of_fold": selection.compare(rule)}
     if dev and system.dev:
-        f1["dev"] = SelectionTask(dev, system.dev).compare(rule)
+        f1["dev"] = SelectionTask(dev, system.dev, by_sentence).compare(rule)
     report = Report(
         recipe=run.recipe.model_dump(mode="json", exclude_none=True),
         data=run.data.credit,

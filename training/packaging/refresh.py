@@ -1,4 +1,4 @@
-"""Rewrite the card of a model that was trained on the quotes, without training it again.
+"""Rewrite the card of a model of format 1 that was trained on the quotes, without training it.
 
 `python -m training.packaging.refresh FOLDER…` works from the dev predictions in each report.
 """
@@ -10,6 +10,7 @@ import numpy as np
 
 from emphasis_core.errors import EmphasisError
 from emphasis_core.models.configs import read_config
+from emphasis_core.models.protocol import estimate_strengths, normalize
 from training.data.example import fingerprint
 from training.data.folds import make_folds
 from training.data.sources import read_corpora
@@ -26,7 +27,7 @@ def refresh(folder: Path) -> None:
         raise EmphasisError(f"{folder} was not scored on the quotes' dev set. Train it again.")
     recipe, config = parse_recipe(report.recipe, str(folder)), read_config(folder)
     splits = make_folds(data.train, recipe.folds, recipe.seed)[: recipe.folds_trained]
-    scores = [np.array(text, np.float32) for text in report.dev_predictions]
+    scores = [estimate_strengths(normalize(np.array(text))) for text in report.dev_predictions]
     changes = {
         "held_out_texts": sum(len(split.held_out) for split in splits),
         "corpora": dev_results(data.train, data.dev, scores),

@@ -6,6 +6,7 @@ import pytest
 from emphasis_core import EmphasisError
 from emphasis_core.batch.cue_text import CueText
 from emphasis_core.batch.job import Batch
+from emphasis_core.selection.choices import Choices
 from tests.support.making import CASES, document
 
 VTT = """WEBVTT - Harbour
@@ -24,7 +25,7 @@ The year was
 
 def rewrite(fast, source, output, top=None):
     batch = Batch.read(source)
-    batch.write(batch.score(fast, top), output)
+    batch.write(batch.score(fast, Choices(top)), output)
     return output.read_text("utf-8")
 
 

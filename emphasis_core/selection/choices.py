@@ -1,0 +1,63 @@
+"""What a user can say about a selection: how much, and which words always or never."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from numbers import Integral, Real
+
+from emphasis_core.document import Document
+from emphasis_core.errors import EmphasisError
+from emphasis_core.text.grammar import fold
+from emphasis_core.text.words import find_words
+
+Words = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Choices:
+    """With neither `top` nor `density`, the strengths decide how many words are selected."""
+
+    top: int | None = None
+    density: float | None = None
+    keep_bold: bool = False
+    always: frozenset[Words] = frozenset()
+    never: frozenset[Words] = frozenset()
+
+    @classmethod
+    def of(
+        cls,
+        top: int | None = None,
+        density: float | None = None,
+        keep_bold: bool = False,
+        always: Iterable[str] = (),
+        never: Iterable[str] = (),
+    ) -> "Choices":
+        """From a user's own arguments, which are checked."""
+        if top is not None and (not isinstance(top, Integral) or top < 0):
+            raise EmphasisError(f"Cannot take the top {top} words. Ask for 0 or more.")
+        if density is not None and (not isinstance(density, Real) or not 0 <= density <= 1):
+            raise EmphasisError(f"The density is {density}. Give a share from 0 to 1, such as 0.1.")
+        if (top is not None) + (density is not None) + keep_bold > 1:
+            raise EmphasisError("top, density and keep-bold each set the amount. Use one of them.")
+        choices = cls(top, density, keep_bold, _phrases(always), _phrases(never))
+        if both := choices.always & choices.never:
+            raise EmphasisError(f"“{' '.join(min(both))}” is in both always and never. Choose one.")
+        return choices
+
+
+def occurrences(document: Document, phrases: frozenset[Words]) -> set[int]:
+    """The indices of the words that spell any of these phrases, in any letter case."""
+    folded = tuple(fold(word.text) for word in document.words) if phrases else ()
+    return {
+        index
+        for size in set(map(len, phrases))
+        for start in range(len(folded))
+        if folded[start : start + size] in phrases
+        for index in range(start, min(start + size, len(folded)))
+    }
+
+
+def _phrases(given: Iterable[str]) -> frozenset[Words]:
+    texts: Sequence[str] = [given] if isinstance(given, str) else list(given)
+    if not all(isinstance(text, str) and find_words(text) for text in texts):
+        raise EmphasisError("An entry of always or never has no word. Give words or phrases.")
+    return frozenset(tuple(fold(text[a:b]) for a, b in find_words(text)) for text in texts)
