@@ -6,8 +6,9 @@ import sys
 from typing import TYPE_CHECKING
 
 from benchmarks.measuring import median_ms, served_app, texts
-from emphasis_app.web.views.heatmap import heatmap
+from emphasis_app.web.views.heatmap import heatmap_passages
 from emphasis_core import Emphasizer
+from emphasis_core.text.splitting import MAX_CHARACTERS
 
 if TYPE_CHECKING:
     from playwright.sync_api import Page
@@ -51,6 +52,16 @@ def type_texts(page: "Page", typed: list[str]) -> list[dict[str, float]]:
     return timings
 
 
+def type_after(page: "Page", start: str, typed: str) -> list[float]:
+    """The times of keystrokes at the end of a text that is there already."""
+    page.get_by_label("Your text").fill(start)
+    page.wait_for_timeout(5000)
+    page.evaluate("timings.length = 0")
+    page.keyboard.type(typed, delay=2000 * SECONDS_BETWEEN_KEYS)
+    page.wait_for_timeout(2000)
+    return [timing["total"] for timing in page.evaluate("timings")]
+
+
 def main() -> None:
     from playwright.sync_api import sync_playwright
 
@@ -62,16 +73,19 @@ def main() -> None:
         page = browser.new_page(viewport={"width": 1280, "height": 900})
         page.goto(address)
         timings = type_texts(page, typed)
+        at_length = type_after(page, " ".join(texts(400))[: MAX_CHARACTERS - 100], typed[0])
     totals = [timing["total"] for timing in timings]
     total, server = statistics.median(totals), statistics.median(t["server"] for t in timings)
     emphasizer = Emphasizer.load()
     stages = [text[:end] for text in typed for end in range(1, len(text) + 1)]
     model = median_ms(emphasizer, stages)
     documents = dict(zip(stages, emphasizer.pipe(stages), strict=True))
-    drawing = median_ms(lambda text: heatmap(documents[text], {}), stages)
+    drawing = median_ms(lambda text: heatmap_passages(documents[text], {}), stages)
     print(f"{len(totals)} keystrokes, {1 / SECONDS_BETWEEN_KEYS:.0f} a second")
     print(f"To the painted heatmap: median {total:.0f} ms", end=", ")
     print(f"95th percentile {statistics.quantiles(totals, n=20)[-1]:.0f} ms")
+    long = statistics.median(at_length)
+    print(f"At the end of {MAX_CHARACTERS:,} characters: median {long:.0f} ms, {long / total:.1f}×")
     print(f"Waiting for the server: median {server:.0f} ms, {server / total:.0%} of that")
     print(
         f"Timed alone on those texts, the model takes {model:.1f} ms, the markup {drawing:.2f} ms"

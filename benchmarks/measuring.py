@@ -42,6 +42,7 @@ def peak_gb(who: int = resource.RUSAGE_SELF) -> float:
 
 @contextmanager
 def served_app() -> Iterator[str]:
+    """Yields the address. The server is this process's only child."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]

@@ -25,55 +25,58 @@ CLIENTS, SECONDS, KEYS_PER_SECOND = 20, 60, 5
 
 
 class Typist:
-    def __init__(self, client: httpx.AsyncClient, handlers: dict[str, int], text: str) -> None:
-        self.client, self.handlers, self.text = client, handlers, text
-        self.session = os.urandom(6).hex()
+    def __init__(self, client: httpx.AsyncClient, component: int, text: str) -> None:
+        self.client, self.component, self.text = client, component, text
         self.latencies: list[float] = []
         self.errors: list[str] = []
 
-    async def type(self, delay: float) -> None:
+    async def type(self, delay: float, seconds: float = SECONDS) -> None:
         await asyncio.sleep(delay)
         started, poster = time.perf_counter(), None
-        while (elapsed := time.perf_counter() - started) < SECONDS:
+        while (elapsed := time.perf_counter() - started) < seconds:
             keys = int(elapsed * KEYS_PER_SECOND)
-            await self._call(
-                "show_heatmap",
-                'class="heatmap',
-                self.text[: 1 + keys % len(self.text)],
-                "fast",
-                0,
-                None,
-            )
+            text = self.text[: 1 + keys % len(self.text)]
+            await self.call("heatmap", "passages", text)
             self.latencies.append(time.perf_counter() - started - elapsed)
             if poster is None or poster.done():
-                poster = asyncio.create_task(
-                    self._call("show_outputs", "<img", None, "editorial", "square")
-                )
+                poster = asyncio.create_task(self.call("outputs", "poster", text))
             await asyncio.sleep(started + (keys + 1) / KEYS_PER_SECOND - time.perf_counter())
         if poster:
             await poster
 
-    async def _call(self, handler: str, expected: str, *data: Any) -> None:
-        request = {"fn_index": self.handlers[handler], "data": data, "session_hash": self.session}
+    async def call(self, function: str, expected: str, text: str, **draft: Any) -> None:
+        request = {
+            "component_id": self.component,
+            "fn_name": function,
+            "data": [{"text": text, **draft}, None],
+            "session_hash": str(id(self)),
+        }
         try:
-            answer = await self.client.post("/gradio_api/run/predict", json=request)
-            if expected not in answer.raise_for_status().json()["data"][0]:
-                self.errors.append(f"{handler}: {answer.text[:200]}")
+            answer = await self.client.post("/gradio_api/component_server", json=request)
+            if expected not in answer.raise_for_status().json():
+                self.errors.append(f"{function}: {answer.text[:200]}")
         except httpx.HTTPError as error:
-            self.errors.append(f"{handler}: {error!r}")
+            self.errors.append(f"{function}: {error!r}")
+
+
+def heatmap_component(address: str) -> int:
+    components = httpx.get(f"{address}/config", timeout=30).json()["components"]
+    return int(next(c["id"] for c in components if c["props"].get("elem_id") == "heatmap"))
+
+
+def new_client(address: str) -> httpx.AsyncClient:
+    # The server closes a connection after 5 idle seconds. A browser retries if it races with that;
+    # httpx does not, so it gives connections up sooner.
+    return httpx.AsyncClient(base_url=address, timeout=60, limits=httpx.Limits(keepalive_expiry=2))
 
 
 async def measure(address: str, label: str) -> float:
-    dependencies = httpx.get(f"{address}/config", timeout=30).json()["dependencies"]
-    handlers = {dependency["api_name"]: dependency["id"] for dependency in dependencies}
-    # The server closes a connection after 5 idle seconds. A browser retries if it races with that;
-    # httpx does not, so it gives connections up sooner.
-    limits = httpx.Limits(keepalive_expiry=2)
+    component = heatmap_component(address)
     async with AsyncExitStack() as clients:
-        typists = []
-        for text in texts(CLIENTS):
-            client = httpx.AsyncClient(base_url=address, timeout=30, limits=limits)
-            typists.append(Typist(await clients.enter_async_context(client), handlers, text))
+        typists = [
+            Typist(await clients.enter_async_context(new_client(address)), component, text)
+            for text in texts(CLIENTS)
+        ]
         await asyncio.gather(*(typist.type(n / CLIENTS) for n, typist in enumerate(typists)))
     latencies = [1000 * latency for typist in typists for latency in typist.latencies]
     median, tail = np.percentile(latencies, [50, 95])

@@ -5,7 +5,9 @@ import ipaddress
 import os
 import threading
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from emphasis_core import EmphasisError
 
@@ -29,8 +31,15 @@ class Access:
         shared = os.environ.get("SPACE_ID") or password or not _is_loopback(host)
         return cls(bool(shared), password)
 
-    def require_owner(self, given: str | None) -> None:
+    def require_owner(self, given: str | None, headers: Mapping[str, str]) -> None:
+        """A web page can reach a loopback address too, by DNS rebinding, but under its own name."""
         if not self.public:
+            names = (f"//{headers.get('host', '')}", headers.get("origin", "//localhost"))
+            if not all(_is_loopback(urlsplit(name).hostname or "") for name in names):
+                raise EmphasisError(
+                    "Only the owner can do that. Open the page as localhost, or restart the server "
+                    f"with {PASSWORD_VARIABLE} set."
+                )
             return
         if not self.password:
             raise EmphasisError(TRAINING_IS_OFF)

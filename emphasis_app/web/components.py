@@ -25,14 +25,28 @@ def markup(value: str = "", **options: Any) -> gr.HTML:
 
 
 def example_chips(examples: Sequence[str], text: gr.Textbox) -> list[Dependency]:
-    """Buttons that put an example into `text`. Gives their clicks."""
+    """Buttons that put an example into `text`, and one that undoes that. Gives their clicks."""
+    chips = {
+        " ".join(example.split()[:2]).rstrip(",") + "…": f"() => {json.dumps(example)}"
+        for example in examples
+    } | {"↩ Back to my text": "() => studio.previousText()"}
     with gr.Row(elem_classes="examples"):
         return [
-            gr.Button(
-                " ".join(example.split()[:2]).rstrip(",") + "…", size="sm", min_width=0, scale=0
-            ).click(None, None, text, js=f"() => {json.dumps(example)}", **QUIET)
-            for example in examples
+            gr.Button(label, size="sm", min_width=0, scale=0).click(
+                None, None, text, js=js, **QUIET
+            )
+            for label, js in chips.items()
         ]
+
+
+def amount_control(elem_id: str) -> list[gr.Radio | gr.Slider]:
+    """The mode, the count and the percentage. A slider shows only in its own mode."""
+    with gr.Column(elem_id=elem_id, elem_classes="amount"):
+        modes = [("What stands out", "auto"), ("The best few", "count"), ("A share", "share")]
+        mode = gr.Radio(modes, value="auto", label="Words to emphasise")
+        count = gr.Slider(1, 20, 3, step=1, label="How many words", elem_classes="count")
+        percent = gr.Slider(1, 60, 15, step=1, label="Percent of the words", elem_classes="share")
+    return [mode, count, percent]
 
 
 def model_title(name: str) -> str:
@@ -56,7 +70,13 @@ def model_picker(
         return {"choices": [(model_title(name), name) for name in names], "value": value}
 
     def refresh(chosen: str | None) -> dict[str, Any]:
-        return gr.update(**choices(chosen))
+        listed = choices(chosen)
+        # A choice made while this request was under way must not be undone by its answer.
+        return (
+            gr.update(choices=listed["choices"])
+            if listed["value"] == chosen
+            else gr.update(**listed)
+        )
 
     picker = gr.Dropdown(**choices(None), label=label, filterable=False, interactive=True)
     gr.on([page.load, tab.select], refresh, picker, picker, preprocess=False, **LIVE)

@@ -1,18 +1,53 @@
-"""What one visitor is working on in the Studio tab."""
+"""What a visitor is working on in Studio. The browser keeps it, and sends it with each request."""
 
-from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from emphasis_core import Document
-from emphasis_core.selection.pins import Pins
+from emphasis_core.models.catalog import DEFAULT_MODEL
+from emphasis_core.models.settings import Settings
+from emphasis_core.poster.looks import DEFAULT_LOOK, DEFAULT_SHAPE
+from emphasis_core.selection.choices import Choices
+
+AmountMode = Literal["auto", "count", "share"]
 
 
-@dataclass
-class Draft:
-    """Handlers change it in place, so a slow one cannot undo a click."""
+class Pin(Settings):
+    """It takes effect while this very word stands at `start`, and waits while it does not."""
 
-    suggested: Document = field(default_factory=lambda: Document("", (), ""))
-    pins: Pins = field(default_factory=Pins)
+    start: int
+    word: str
+    on: bool
 
-    @property
-    def document(self) -> Document:
-        return self.pins.apply(self.suggested)
+
+class Draft(Settings):
+    text: str
+    model: str = DEFAULT_MODEL
+    mode: AmountMode = "auto"
+    count: int = 3
+    percent: float = 15
+    look: str = DEFAULT_LOOK
+    shape: str = DEFAULT_SHAPE
+    pins: Annotated[list[Pin], Field(max_length=10_000)] = []
+
+    def pinned(self, document: Document) -> dict[int, bool]:
+        """By a word's index, whether it is pinned on or off."""
+        states = {(pin.start, pin.word): pin.on for pin in self.pins}
+        places = ((word.start, word.text) for word in document.words if states)
+        return {index: states[place] for index, place in enumerate(places) if place in states}
+
+
+def amount_choices(mode: str, count: float, percent: float) -> Choices:
+    return Choices.of(
+        top=int(count) if mode == "count" else None,
+        density=percent / 100 if mode == "share" else None,
+    )
+
+
+def with_pins(document: Document, pinned: dict[int, bool]) -> Document:
+    if not pinned:
+        return document
+    return document.with_selection(
+        word for index, word in enumerate(document.words) if pinned.get(index, word.selected)
+    )

@@ -9,6 +9,7 @@ from gradio.events import api
 
 from emphasis_app.web.comparison import MAX_COMPARED_CHARACTERS
 from emphasis_app.web.model_cache import ModelCache
+from emphasis_app.web.views.markup import without_paths
 from emphasis_core import EmphasisError
 from emphasis_core.comparison import scoring
 from emphasis_core.comparison.ensemble import Ensemble
@@ -21,7 +22,7 @@ from emphasis_core.text.splitting import split_text
 
 def add_endpoints(model_cache: ModelCache) -> None:
     def suggest(text: str, model: str = DEFAULT_MODEL, top: int = 0) -> dict[str, Any]:
-        """Score the words of a text, and select the `top` best; at 0 the scores decide how many."""
+        """Score the words of a text, and select the `top` best; at 0, those that stand out."""
         with _checked(text=(text, str), model=(model, str), top=(top, int)):
             return to_record(model_cache.emphasizer(model)(text, top=top or None))
 
@@ -57,4 +58,4 @@ def _checked(**arguments: tuple[object, type]) -> Iterator[None]:
                 raise EmphasisError(f"`{name}` has the wrong type. Send {wanted}.")
         yield
     except EmphasisError as error:
-        raise gr.Error(str(error), print_exception=False) from None
+        raise gr.Error(without_paths(str(error)), print_exception=False) from None

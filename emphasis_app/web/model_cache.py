@@ -4,6 +4,7 @@ import threading
 from collections import defaultdict
 from pathlib import Path
 
+from emphasis_app.web.score_cache import RememberingModel
 from emphasis_app.web.views.downloads import sizes
 from emphasis_core import EmphasisError, Emphasizer
 from emphasis_core.loading import open_model
@@ -17,6 +18,7 @@ class ModelCache:
     def __init__(self) -> None:
         self._entries: dict[str, Entry] = {}
         self._models: dict[Path, Model] = {}
+        self._remembering: dict[Path, Model] = {}
         # One lock for each folder, so that opening a large model holds up nobody else.
         self._locks: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
 
@@ -27,6 +29,7 @@ class ModelCache:
             if listed.get(name) != old:
                 for entry in (old, *old.members):
                     self._models.pop(entry.folder, None)
+                    self._remembering.pop(entry.folder, None)
         self._entries = listed
         return list(listed.values())
 
@@ -57,7 +60,9 @@ class ModelCache:
 
     def emphasizer(self, name: str) -> Emphasizer:
         entry = self.entry(name)
-        return Emphasizer(self.model(entry), name, entry.config)
+        model = self.model(entry)
+        remembering = self._remembering.setdefault(entry.folder, RememberingModel(model))
+        return Emphasizer(remembering, name, entry.config)
 
 
 def missing_backbones(*entries: Entry) -> list[Checkpoint]:

@@ -5,10 +5,12 @@ import sys
 from importlib.util import find_spec
 
 import gradio as gr
+from starlette.middleware import Middleware
 
 from emphasis_app.web.access import Access
-from emphasis_app.web.components import STATIC
+from emphasis_app.web.components import STATIC, static
 from emphasis_app.web.page import build_page
+from emphasis_app.web.upload_limit import UploadLimit
 from emphasis_core.errors import EmphasisError, brief
 from emphasis_core.files import MAX_FILE_BYTES
 
@@ -51,7 +53,8 @@ def serve(
     default = "0.0.0.0" if os.environ.get("SPACE_ID") else "127.0.0.1"
     host = host or os.environ.get("GRADIO_SERVER_NAME") or default
     _meet_zero_gpu()
-    page = build_page(Access.for_host(host))
+    access = Access.for_host(host)
+    page = build_page(access)
     try:
         _, address, _ = page.launch(
             server_name=f"[{host}]" if ":" in host and "[" not in host else host,
@@ -62,6 +65,8 @@ def serve(
             quiet=True,
             theme=_THEME,
             css_paths=sorted(STATIC.glob("*.css")),
+            head=f"<script>{static('page.js')}</script>",
+            app_kwargs={"middleware": [Middleware(UploadLimit)] if access.public else []},
             favicon_path=STATIC / "icon.svg",
             footer_links=["api", "settings"],
             max_file_size=MAX_FILE_BYTES,

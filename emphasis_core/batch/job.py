@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from emphasis_core.batch.delimited import parse_separator, read_delimited, write_delimited
@@ -12,7 +13,7 @@ from emphasis_core.batch.subtitles import Subtitles
 from emphasis_core.batch.table import Table, fold
 from emphasis_core.batch.workbook import read_workbook, write_workbook
 from emphasis_core.document import Document
-from emphasis_core.emphasizer import Emphasizer
+from emphasis_core.emphasizer import BATCH_SIZE, Emphasizer
 from emphasis_core.errors import EmphasisError
 from emphasis_core.exports.markdown import to_markdown
 from emphasis_core.exports.record import to_json
@@ -72,7 +73,7 @@ class Batch:
             raise EmphasisError(f"{path.name} holds no texts. Choose a file with at least one.")
         for row in table.rows:
             try:
-                check_length(row.cells[table.column])
+                check_length(row.cell(table.column))
             except EmphasisError as error:
                 raise EmphasisError(f"{path.name}, line {row.number}: {error}") from error
         return cls(path, table, subtitles)
@@ -93,7 +94,7 @@ class Batch:
             raise EmphasisError("Subtitles keep their own <b> tags anyway. Leave out --keep-bold.")
         ours = [i for i, name in enumerate(self.table.header) if _OUR_COLUMN.fullmatch(name)]
         source = ours[-1] if ours and column is None else self.table.column
-        marked = [_as_marked(row.cells[source]) for row in self.table.rows]
+        marked = [_as_marked(row.cell(source)) for row in self.table.rows]
         for row, text in zip(self.table.rows, marked, strict=True):
             try:
                 read_bold(text)
@@ -101,11 +102,19 @@ class Batch:
                 raise EmphasisError(f"{self.path.name}, line {row.number}: {error}") from error
         return replace(self, marked=marked)
 
-    def score(self, emphasizer: Emphasizer, choices: Choices | None = None) -> Iterator[Document]:
+    @property
+    def characters(self) -> int:
+        """A row costs something even when it is empty."""
+        return sum(len(text) + 1 for text in self.table.texts)
+
+    def score(
+        self, emphasizer: Emphasizer, choices: Choices | None = None, batch_size: int = BATCH_SIZE
+    ) -> Iterator[Document]:
         """One document for each row, lazily."""
+        read = partial(emphasizer.documents, choices=choices or Choices(), batch_size=batch_size)
         if self.subtitles:
-            return self.subtitles.score(emphasizer, choices or Choices())
-        return emphasizer.documents(self.marked or self.table.texts, choices or Choices())
+            return self.subtitles.score(partial(read, captions=True))
+        return read(self.marked or self.table.texts)
 
     def write(self, documents: Iterable[Document], output: Path) -> list[str]:
         """Gives the notices: those from reading the file, then those about its texts."""
@@ -143,7 +152,11 @@ class Batch:
         yield [*self.table.header, *(_unused(name, taken) for name in ("emphasised", "top_words"))]
         for row, document in zip(self.table.rows, documents, strict=True):
             best_first = sorted(document.selection, key=lambda word: (-word.strength, -word.score))
-            yield [*row.cells, to_markdown(document), ", ".join(word.text for word in best_first)]
+            yield [
+                *self.table.padded(row),
+                to_markdown(document),
+                ", ".join(word.text for word in best_first),
+            ]
 
 
 def format_of(path: Path) -> str:

@@ -5,7 +5,7 @@ and notes, so a file that keeps its format is edited in place instead.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -15,9 +15,7 @@ from pysubs2.formats.subrip import SubripFormat
 from emphasis_core.batch.cue_text import CueText, convert
 from emphasis_core.batch.table import Table, TableRow
 from emphasis_core.document import Document
-from emphasis_core.emphasizer import Emphasizer
 from emphasis_core.errors import EmphasisError
-from emphasis_core.selection.choices import Choices
 from emphasis_core.text.splitting import MAX_CHARACTERS, MAX_PASSAGE_WORDS
 
 _STAMP = r"(?:(\d{1,4}):)?(\d\d?):(\d\d)[.,](\d{1,3})"
@@ -52,13 +50,11 @@ class Subtitles:
         ]
         return Table(["start", "end", "text"], rows, 2)
 
-    def score(self, emphasizer: Emphasizer, choices: Choices) -> Iterator[Document]:
+    def score(self, read: Callable[[Iterable[str]], Iterable[Document]]) -> Iterator[Document]:
         """One document for each cue, cut out of its sentence's."""
         sentences = list(self._sentences())
         texts = (" ".join(cue.text.plain for cue in cues) for cues in sentences)
-        for cues, whole in zip(
-            sentences, emphasizer.documents(texts, choices, captions=True), strict=True
-        ):
+        for cues, whole in zip(sentences, read(texts), strict=True):
             start = 0
             for cue in cues:
                 end = start + len(cue.text.plain)
@@ -122,7 +118,10 @@ class Subtitles:
         cues = self.cues[:1]
         for cue in self.cues[1:]:
             joined = " ".join(each.text.plain for each in (*cues, cue))
-            too_long = len(joined.split()) > MAX_PASSAGE_WORDS or len(joined) > MAX_CHARACTERS
+            too_long = (
+                max(len(joined.split()), len(cues)) > MAX_PASSAGE_WORDS
+                or len(joined) > MAX_CHARACTERS
+            )
             paused = cue.start - cues[-1].end > _LONGEST_PAUSE_MS
             if too_long or paused or _ENDS_SENTENCE.search(cues[-1].text.plain):
                 yield cues

@@ -25,6 +25,7 @@ _TEXT_NAMES = frozenset(
 _NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d\s.,:/%-]*")
 _MOST_WIDE_TITLES = 5
 HEADER_SEARCH_ROWS = 40
+MAX_COLUMNS = 1000
 
 
 class TableRow(NamedTuple):
@@ -33,10 +34,13 @@ class TableRow(NamedTuple):
     number: int
     cells: Sequence[str]
 
+    def cell(self, index: int) -> str:
+        return self.cells[index] if index < len(self.cells) else ""
+
 
 @dataclass(frozen=True)
 class Table:
-    """Every row has a cell for each heading."""
+    """A row may lack its last cells: padded, one wide row would make all the others wide."""
 
     header: list[str]
     rows: list[TableRow]
@@ -45,7 +49,10 @@ class Table:
 
     @property
     def texts(self) -> Iterable[str]:
-        return (row.cells[self.column] for row in self.rows)
+        return (row.cell(self.column) for row in self.rows)
+
+    def padded(self, row: TableRow) -> list[str]:
+        return [*row.cells, *[""] * (len(self.header) - len(row.cells))]
 
 
 def find_table(grid: Iterable[TableRow], name: str, column: str | None) -> Table:
@@ -57,12 +64,13 @@ def find_table(grid: Iterable[TableRow], name: str, column: str | None) -> Table
     notices = [f"Skipped {start} title row(s) above the table."] if start else []
     width = max(extent(row.cells) for row in rows[start:])
     left = min(_margin(row.cells) for row in rows[start:])
-    rows = [
-        TableRow(row.number, [*row.cells[left:width], *[""] * (width - len(row.cells))])
-        for row in rows[start:]
-    ]
+    if width - left > MAX_COLUMNS:
+        raise EmphasisError(
+            f"{name} has {width - left:,} columns and the limit is {MAX_COLUMNS:,}. Remove some."
+        )
+    rows = [TableRow(row.number, row.cells[left:width]) for row in rows[start:]]
     if names_text(rows[0].cells, column) or _looks_like_header(rows[0].cells):
-        header, rows = [cell.strip() for cell in rows[0].cells], rows[1:]
+        header, rows = [rows[0].cell(index).strip() for index in range(width - left)], rows[1:]
     else:
         header = [f"column {number}" for number in range(1, width - left + 1)]
         notices.append("Found no header, so the first row was read as a text.")
@@ -147,6 +155,6 @@ def _looks_like_header(cells: Sequence[str]) -> bool:
 
 
 def _mean_words(rows: Sequence[TableRow], index: int) -> float:
-    cells = [row.cells[index] for row in rows[:1000] if row.cells[index].strip()]
+    cells = [row.cell(index) for row in rows[:1000] if row.cell(index).strip()]
     words = sum(any(map(str.isalpha, word)) for cell in cells for word in cell.split())
     return words / max(len(cells), 1)

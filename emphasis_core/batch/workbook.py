@@ -7,20 +7,25 @@ import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from datetime import datetime, time
+from functools import partial
+from itertools import accumulate, pairwise
+from operator import is_not
 from pathlib import Path
 from typing import Any
 
 import openpyxl
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.cell.read_only import EMPTY_CELL
 from openpyxl.styles import Alignment, Font
 from openpyxl.utils.escape import unescape
 
-from emphasis_core.batch.table import Table, TableRow, find_table, fold
+from emphasis_core.batch.table import MAX_COLUMNS, Table, TableRow, find_table, fold
 from emphasis_core.errors import EmphasisError, brief
 from emphasis_core.exports.segments import without_controls
 
 MAX_UNPACKED_BYTES = 200_000_000
 MAX_CELLS = 10_000_000
+_WIDEST_GAP = 3
 _LONGEST_CELL = 32_767
 _MOST_ROWS = 1_048_576
 
@@ -104,13 +109,24 @@ def _best_table(book: Any, name: str, column: str | None, wanted: str | None) ->
 
 
 def _rows(sheet: Any, name: str) -> Iterator[TableRow]:
+    """Cells far out to the right, such as a stray one in the last column, close up to the table."""
     sheet.reset_dimensions()  # Some programs record a wrong size.
-    count = 0
-    for number, cells in enumerate(sheet.iter_rows(), start=1):
+    rows, count = {}, 0
+    for number, padded in enumerate(sheet.iter_rows(), start=1):
+        cells = list(filter(partial(is_not, EMPTY_CELL), padded))
         count += len(cells) + 1
         if count > MAX_CELLS:
             raise EmphasisError(f"{name} has over {MAX_CELLS:,} cells in one sheet. Split it.")
-        yield TableRow(number, [_text(cell) for cell in cells])
+        if filled := {cell.column - 1: text for cell in cells if (text := _text(cell))}:
+            rows[number] = filled
+    used = sorted({column for row in rows.values() for column in row})
+    if len(used) > MAX_COLUMNS:
+        raise EmphasisError(f"{name} has over {MAX_COLUMNS:,} columns in one sheet. Remove some.")
+    gaps = (min(right - left, _WIDEST_GAP + 1) for left, right in pairwise([0, *used]))
+    places = dict(zip(used, accumulate(gaps), strict=True))
+    for number, row in rows.items():
+        placed = {places[column]: text for column, text in row.items()}
+        yield TableRow(number, [placed.get(place, "") for place in range(max(placed) + 1)])
 
 
 def _text(cell: Any) -> str:

@@ -9,7 +9,7 @@ from emphasis_core.exports.segments import phrases, without_controls
 # Marks that mean something anywhere, at a line's start, and after a number at a line's start.
 _MARKS = re.compile(r"[\\*_`\[\]<~|]|&(?=#?\w+;)|^[-+=#>]|^\d+([.)])", re.MULTILINE)
 # White space that a parser would trim, or would take for a line end.
-_LOST_SPACE = re.compile(r"^[^\S\n]|[^\S\n]$|\r|\A\n+|\n+\Z", re.MULTILINE)
+_LOST_SPACE = re.compile(r"^[^\S\n]|[^\S\n]$|\r|\A\n+|(?<!\n)\n+\Z", re.MULTILINE)
 _LINE_BREAKS = re.compile(r"\n+")
 
 

@@ -21,7 +21,9 @@ class _Placed:
     baseline: float
 
 
-def draw(document: Document, look: Look, width: int, height: int) -> tuple[str, tuple[str, ...]]:
+def draw(
+    document: Document, title: str, look: Look, width: int, height: int
+) -> tuple[str, tuple[str, ...]]:
     """The SVG, and warnings for the user."""
     # Stories keep clear of the controls that apps lay over their top and bottom.
     room = (width - 2 * MARGIN, height - (5 if height > width else 2.4) * MARGIN)
@@ -31,7 +33,7 @@ def draw(document: Document, look: Look, width: int, height: int) -> tuple[str, 
     svg = [
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
         f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img">',
-        f"<title>{escape(document.text)}</title>",
+        f"<title>{escape(title)}</title>",
         f'<defs><linearGradient id="ground" x2="1" y2="1"><stop stop-color="{top}"/>'
         f'<stop offset="1" stop-color="{bottom}"/></linearGradient>',
         *(f'<path id="{font}-{number}" d="{outline(font, number)}"/>' for font, number in glyphs),

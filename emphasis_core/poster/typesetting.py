@@ -13,6 +13,7 @@ from emphasis_core.poster.looks import Style
 
 UNITS_PER_EM = 1000
 
+_LONGEST_REMEMBERED = 24
 _FALLBACKS = ("Inter_500Medium", "NotoEmoji_500Medium")
 _GRAPHEME = regex.compile(r"\X")
 _NEEDS_NO_GLYPH = regex.compile(r"\p{Default_Ignorable_Code_Point}")
@@ -38,9 +39,13 @@ class SetText:
     missing: tuple[str, ...]
 
 
-@lru_cache(maxsize=4096)  # Between two keystrokes, nearly every word is the same.
 def typeset(text: str, style: Style) -> SetText:
     """Characters that the style's font lacks come from a fallback, or are drawn as boxes."""
+    # Between two keystrokes, nearly every word is the same. A cache of long ones would be large.
+    return (_remembered if len(text) <= _LONGEST_REMEMBERED else _typeset)(text, style)
+
+
+def _typeset(text: str, style: Style) -> SetText:
     text = _SPACE.sub(" ", text.upper() if style.capitals else text)
     graphemes = _GRAPHEME.findall(text)
     glyphs, x, scale = [], 0.0, style.size / UNITS_PER_EM
@@ -68,6 +73,9 @@ def typeset(text: str, style: Style) -> SetText:
     return SetText(style, tuple(glyphs), x, missing)
 
 
+_remembered = lru_cache(maxsize=4096)(_typeset)
+
+
 @cache
 def outline(font: str, number: int) -> str:
     """A glyph as SVG path data, in font units with y upwards."""
@@ -76,7 +84,6 @@ def outline(font: str, number: int) -> str:
     return str(pen.getCommands())
 
 
-@lru_cache(maxsize=4096)
 def _font_for(grapheme: str, preferred: str) -> str | None:
     needed = [ord(character) for character in _NEEDS_NO_GLYPH.sub("", grapheme)]
     for name in (preferred, *_FALLBACKS):

@@ -45,10 +45,10 @@ class Links:
             spelt, linked = self.document.words[current].text, []
             if (phrase := self.phrases.get(current)) and phrase.words[0] not in opened:
                 opened.add(phrase.words[0])
-                reason = f"Part of one {phrase.kind} with “{spelt}”"
+                reason = f"is part of one {phrase.kind} with “{spelt}”"
                 linked = [(other, reason) for other in phrase.words]
             if current in self.negations:
-                linked.append((self.negations[current], f"Negates “{spelt}”"))
+                linked.append((self.negations[current], f"negates “{spelt}”"))
             waiting += [link for link in linked if link[0] not in seen]
             seen.update(other for other, _ in linked)
 

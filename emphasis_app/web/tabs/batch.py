@@ -7,18 +7,23 @@ from typing import Any
 import gradio as gr
 
 from emphasis_app.web.access import Access
-from emphasis_app.web.components import markup, model_picker
-from emphasis_app.web.events import LIVE, PRIVATE
+from emphasis_app.web.batch_run import BatchRun
+from emphasis_app.web.components import amount_control, markup, model_picker
+from emphasis_app.web.draft import amount_choices
+from emphasis_app.web.events import LIVE, QUIET
 from emphasis_app.web.model_cache import ModelCache
 from emphasis_app.web.served_files import serve_file
-from emphasis_app.web.tabs.studio import MOST_WORDS
 from emphasis_app.web.views.heatmap import still_heatmap
-from emphasis_app.web.views.markup import heading, hint, notice, table
+from emphasis_app.web.views.markup import heading, hint, notice, progress_bar, table
 from emphasis_core import Document, EmphasisError
 from emphasis_core.batch.job import FORMATS, Batch
 
 PUBLIC_CHARACTERS = 1_000_000
+PUBLIC_TEXTS = 10_000
 _PREVIEW_ROWS = 8
+# Few enough that a cancelled run soon ends, and that keystrokes get their turn at a backbone.
+_TEXTS_AT_ONCE = 32
+_FILES_AT_ONCE = 8
 
 
 def build(model_cache: ModelCache, page: gr.Blocks, tab: gr.Tab, access: Access) -> None:
@@ -35,14 +40,7 @@ def build(model_cache: ModelCache, page: gr.Blocks, tab: gr.Tab, access: Access)
                 max_lines=1,
             )
             model = model_picker(model_cache, page, tab, label="Model for the file")
-            amount = gr.Slider(
-                0,
-                MOST_WORDS,
-                0,
-                step=1,
-                label="Words for each text",
-                info="At 0, the scores decide",
-            )
+            amount = amount_control("batch-amount")
             wanted = gr.Dropdown(
                 [("Like the input", ""), *((e, e) for e in extensions)],
                 value="",
@@ -50,6 +48,7 @@ def build(model_cache: ModelCache, page: gr.Blocks, tab: gr.Tab, access: Access)
                 filterable=False,
             )
             start = gr.Button("Emphasise the file", variant="primary")
+            cancel = gr.Button("Cancel", visible=False)
         with gr.Column(scale=3, min_width=300):
             result = gr.File(
                 label="Result", visible=False, interactive=False, elem_id="batch-result"
@@ -60,10 +59,11 @@ def build(model_cache: ModelCache, page: gr.Blocks, tab: gr.Tab, access: Access)
         if not path:
             raise EmphasisError("There is no file yet. Upload one first.")
         batch = Batch.read(Path(path), (name or "").strip() or None)
-        if access.public and sum(map(len, batch.table.texts)) > PUBLIC_CHARACTERS:
+        too_much = len(batch.table.rows) > PUBLIC_TEXTS or batch.characters > PUBLIC_CHARACTERS
+        if access.public and too_much:
             raise EmphasisError(
-                f"This server takes {PUBLIC_CHARACTERS:,} characters of text a file. "
-                "Split it, or use `emphasis batch`."
+                f"This server takes {PUBLIC_TEXTS:,} texts and {PUBLIC_CHARACTERS:,} characters a "
+                "file. Split it, or use `emphasis batch`."
             )
         return batch
 
@@ -75,47 +75,50 @@ def build(model_cache: ModelCache, page: gr.Blocks, tab: gr.Tab, access: Access)
         return shown, gr.update(value=None, visible=False)
 
     def run(
-        path: str | None,
-        name: str | None,
-        chosen: str,
-        count: float,
-        extension: str,
-        progress: gr.Progress = gr.Progress(),  # noqa: B008 - This is how Gradio hands it over.
-    ) -> tuple[str, dict[str, Any]]:
+        path: str | None, name: str | None, chosen: str, extension: str, *settings: Any
+    ) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
         first: list[Document] = []
         notices: list[str] = []
+        hidden, running = gr.update(visible=False), BatchRun[str]()
 
-        def documents(batch: Batch) -> Iterator[Document]:
-            for done, document in enumerate(
-                batch.score(model_cache.emphasizer(chosen), int(count) or None)
-            ):
-                if done < _PREVIEW_ROWS:
-                    first.append(document)
-                if done % 256 == 0:
-                    progress((done, len(batch.table.rows)), unit="texts")
+        def documents() -> Iterator[Document]:
+            emphasizer, choices = model_cache.emphasizer(chosen), amount_choices(*settings)
+            for document in running.counted(batch.score(emphasizer, choices, _TEXTS_AT_ONCE)):
+                first.extend([document][: _PREVIEW_ROWS - len(first)])
                 yield document
 
         def write(folder: Path) -> Path:
             output = folder / f"{batch.path.stem[:100]}-emphasised{extension or batch.path.suffix}"
-            notices.extend(batch.write(documents(batch), output))
+            notices.extend(batch.write(documents(), output))
             return output
 
         try:
             batch = read(path, name)
-            served = serve_file(write, result)
+            total = len(batch.table.rows)
+            for done in running.progress(lambda: serve_file(write, result), batch.characters):
+                bar = progress_bar(f"{done:,} of {total:,} texts", done, total)
+                yield bar, gr.update(visible=False), gr.update(visible=True)
         except EmphasisError as error:
-            return notice(str(error), problem=True), gr.update(value=None, visible=False)
-        title = heading(f"Emphasised {len(batch.table.rows):,} text(s)")
-        title += "".join(map(notice, notices))
-        return title + "".join(map(still_heatmap, first)), gr.update(value=served, visible=True)
+            yield notice(str(error), problem=True), gr.update(value=None, visible=False), hidden
+            return
+        shown = [heading(f"Emphasised {total:,} text(s)"), *map(notice, notices)]
+        served = gr.update(value=running.result, visible=True)
+        yield "".join([*shown, *map(still_heatmap, first)]), served, hidden
 
     gr.on([upload.change, column.submit], look, [upload, column], [preview, result], **LIVE)
-    start.click(
+    started = start.click(
         run,
-        [upload, column, model, amount, wanted],
-        [preview, result],
-        show_progress_on=preview,
-        **PRIVATE,
+        [upload, column, model, wanted, *amount],
+        [preview, result, cancel],
+        concurrency_limit=_FILES_AT_ONCE,
+        **QUIET,
+    )
+    cancel.click(
+        lambda: (hint("Cancelled."), gr.update(visible=False)),
+        None,
+        [preview, cancel],
+        cancels=started,
+        **QUIET,
     )
 
 
@@ -127,5 +130,5 @@ def _as_read(batch: Batch) -> str:
     about = " ".join(
         [f"The texts are in the column “{found.header[found.column]}”.", *found.notices]
     )
-    rows = ([cell[:200] for cell in row.cells[:12]] for row in found.rows[:_PREVIEW_ROWS])
+    rows = ([cell[:200] for cell in found.padded(row)[:12]] for row in found.rows[:_PREVIEW_ROWS])
     return heading(f"Read {len(found.rows):,} text(s)", about) + table(found.header[:12], rows)

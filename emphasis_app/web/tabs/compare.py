@@ -8,13 +8,12 @@ import gradio as gr
 from emphasis_app.web.comparison import Comparer, Request, next_steps
 from emphasis_app.web.components import example_chips, markup, model_picker, static
 from emphasis_app.web.downloads import Downloads
-from emphasis_app.web.events import QUIET
+from emphasis_app.web.events import QUIET, Answer, server_function
 from emphasis_app.web.model_cache import ModelCache
 from emphasis_app.web.views.comparison import comparison_view
-from emphasis_app.web.views.markup import hint, notice
+from emphasis_app.web.views.markup import hint
 from emphasis_core.comparison.scoring import DEFAULT_ENSEMBLE
 from emphasis_core.comparison.stored import example_texts
-from emphasis_core.errors import EmphasisError, brief
 
 _INTRODUCTION = (
     '<p class="lead"><b>DistFuse</b> asks several language models, its <i>backbones</i>, which '
@@ -28,8 +27,6 @@ _ANNOUNCE = """(text, model) => {{
   dispatchEvent(new CustomEvent("compare", {{ detail: {{ pause: {pause} }} }}));
 }}"""
 _PAUSE_MS = 600
-
-Answer = dict[str, Any]
 
 
 def build(
@@ -82,19 +79,4 @@ def server_functions(comparer: Comparer) -> list[Callable[[Any], Answer]]:
         comparer.cancel(request, key)
         return {}
 
-    return [_checked(function) for function in (draw, score, download, cancel)]
-
-
-def _checked(function: Callable[[Request, str | None], Answer]) -> Callable[[Any], Answer]:
-    def call(arguments: Any) -> Answer:
-        try:
-            request, key = arguments
-            return function(Request.model_validate(request), key)
-        except EmphasisError as error:
-            problem = str(error)
-        except (ValueError, TypeError, LookupError) as error:
-            problem = f"The request cannot be read: {brief(error)}. Reload the page."
-        return {"problem": problem, "html": notice(problem, problem=True)}
-
-    call.__name__ = function.__name__
-    return call
+    return [server_function(each, Request) for each in (draw, score, download, cancel)]

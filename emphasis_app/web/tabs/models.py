@@ -11,7 +11,7 @@ from emphasis_app.web.events import LIVE
 from emphasis_app.web.model_cache import ModelCache
 from emphasis_app.web.views import charts
 from emphasis_app.web.views.figures import Figure
-from emphasis_app.web.views.markup import heading, hint, notice
+from emphasis_app.web.views.markup import heading, hint, notice, without_paths
 from emphasis_app.web.views.mistakes import PAGE_SIZE, mistakes
 from emphasis_app.web.views.scores import score_table
 from emphasis_core.errors import EmphasisError, brief
@@ -88,7 +88,7 @@ def build(model_cache: ModelCache, page: gr.Blocks, tab: gr.Tab) -> None:
             report = report_of(name)
             shown = _dev_texts(report, int(page_number or 1))
         except EmphasisError as error:
-            return hint(str(error)), gr.update(visible=False)
+            return hint(without_paths(str(error))), gr.update(visible=False)
         pages = -(-len(report.dev_predictions) // PAGE_SIZE)
         return shown, gr.update(visible=True, maximum=pages)
 
@@ -117,7 +117,7 @@ def _drawn(draw: Callable[[], Figure]) -> tuple[str, dict[str, Any]]:
     try:
         return "", gr.update(value=draw(), visible=True)
     except (charts.NoChartError, EmphasisError) as error:
-        reason = hint(str(error))
+        reason = hint(without_paths(str(error)))
     except Exception as error:  # A report can come from anywhere, and the other charts may be fine.
         logging.getLogger(__name__).warning("A chart could not be drawn: %r", error)
         reason = notice(f"This chart could not be drawn: {brief(error)}.", problem=True)

@@ -58,7 +58,7 @@ def build(
         if job is None:
             return changes
         try:
-            described = views.job_status(job, events)
+            described = views.job_status(job, events, access.public)
         except EmphasisError as error:
             described = notice(str(error), problem=True)
         names = gr.update(choices=[job.name for job in jobs])
@@ -70,13 +70,16 @@ def build(
             pack: gr.update(interactive=job.state == "finished"),
             figure: views.curves(events),
             trials: views.trials_table(events),
-            log: views.log_view(job),
+            log: views.log_view(job, access.public),
         }
 
-    def as_owner(action: Callable[[Job], Any], given: str, name: str | None) -> Any:
-        with errors_as_toasts():
-            access.require_owner(given)
-            return action(queue.find_job(name)) if name else gr.skip()
+    def as_owner(action: Callable[[Job], Any]) -> Callable[..., Any]:
+        def act(request: gr.Request, given: str, name: str | None) -> Any:
+            with errors_as_toasts():
+                access.require_owner(given, request.headers)
+                return action(queue.find_job(name)) if name else gr.skip()
+
+        return act
 
     def remove(job: Job) -> None:
         queue.delete(job)
@@ -89,15 +92,15 @@ def build(
         return gr.Timer(active=selected.value == tab.label)
 
     who = [password, watched]
-    stop.click(partial(as_owner, queue.stop), who, api_name="stop_job", **QUIET)
+    stop.click(as_owner(queue.stop), who, api_name="stop_job", **QUIET)
     resume.click(
-        partial(as_owner, partial(queue.resume, program=PROGRAM)),
+        as_owner(partial(queue.resume, program=PROGRAM)),
         who,
         api_name="resume_job",
         **QUIET,
     )
-    pack.click(partial(as_owner, zip_model), who, packed, api_name="pack_run", **PRIVATE)
-    delete.click(partial(as_owner, remove), who, js=_CONFIRM, api_name="delete_run", **QUIET)
+    pack.click(as_owner(zip_model), who, packed, api_name="pack_run", **PRIVATE)
+    delete.click(as_owner(remove), who, js=_CONFIRM, api_name="delete_run", **QUIET)
     gr.on([tab.select, timer.tick, watched.change], refresh, [watched, seen], shown, **LIVE)
     if isinstance(tab.parent, gr.Tabs):
         tab.parent.select(poll_while_open, None, timer, **LIVE)

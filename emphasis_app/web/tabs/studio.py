@@ -1,34 +1,37 @@
-"""The Studio tab: type a text, see its heatmap, pin words, and take the result away."""
+"""The Studio tab: type a text, see its heatmap, pin words, and take the result away.
 
+Gradio draws the controls. studio.js keeps the draft that they add up to, and calls the server.
+"""
+
+from collections.abc import Iterable
 from typing import Any
 
 import gradio as gr
 
-from emphasis_app.web.components import example_chips, markup, model_picker, static
+from emphasis_app.web.components import amount_control, example_chips, markup, model_picker, static
 from emphasis_app.web.downloads import Downloads
 from emphasis_app.web.draft import Draft
-from emphasis_app.web.events import EVERY, KEYSTROKE, LIVE, QUIET, errors_as_toasts
+from emphasis_app.web.events import LIVE, QUIET, errors_as_toasts, server_function
 from emphasis_app.web.model_cache import ModelCache, missing_backbones
-from emphasis_app.web.tabs import outputs
+from emphasis_app.web.studio import EXPORTS, Studio
 from emphasis_app.web.views.downloads import sizes, status
-from emphasis_app.web.views.heatmap import LEGEND, heatmap
+from emphasis_app.web.views.heatmap import LEGEND
 from emphasis_app.web.views.markup import notice
-from emphasis_core import EmphasisError
 from emphasis_core.comparison.stored import example_texts
-from emphasis_core.selection.pins import Pins
+from emphasis_core.poster.looks import DEFAULT_LOOK, DEFAULT_SHAPE, LOOKS, SHAPES
 
-MOST_WORDS = 20
 _EXAMPLES_SHOWN = 6
+_FRAME = (
+    '<p class="heatmap" dir="auto"></p><div class="notes"></div>'
+    '<p class="status" role="status"></p>'
+)
 
 
 def build(
     model_cache: ModelCache, downloads: Downloads, page: gr.Blocks, tab: gr.Tab
 ) -> tuple[gr.Textbox, gr.Button]:
     """Gives the text, which Compare shares, and the button that leads there."""
-    examples = example_texts()[:_EXAMPLES_SHOWN]
-    draft = gr.State(Draft())
-    changes = gr.Number(0, visible="hidden")  # Counts what else calls for a new heatmap.
-    timer, lacking = gr.Timer(0.5, active=False), gr.Number(0, visible="hidden")
+    examples, studio = example_texts(), Studio(model_cache)
     with gr.Row(elem_id="studio"):
         with gr.Column(scale=7, min_width=320):
             text = gr.Textbox(
@@ -39,47 +42,88 @@ def build(
                 max_lines=8,
                 elem_id="text",
             )
-            example_chips(examples, text)
+            example_chips(examples[:_EXAMPLES_SHOWN], text)
             with gr.Column(elem_classes="card"):
-                heat = markup(elem_id="heatmap", js_on_load=static("heatmap.js"))
-                markup(LEGEND)
-            with gr.Row(equal_height=True):
-                amount = gr.Slider(
-                    0,
-                    MOST_WORDS,
-                    0,
-                    step=1,
-                    label="Words to emphasise",
-                    info="At 0, the scores decide",
-                    elem_id="amount",
-                    scale=2,
-                    min_width=240,
+                heat = markup(
+                    _FRAME,
+                    elem_id="heatmap",
+                    js_on_load=static("pins.js") + static("studio.js"),
+                    server_functions=[
+                        server_function(function, Draft)
+                        for function in (studio.heatmap, studio.outputs, studio.download)
+                    ],
+                    examples=examples,
                 )
-                model = model_picker(model_cache, page, tab)
-            asking = markup(elem_id="studio-download", elem_classes="collapsing")
-            agree = gr.Button("Download", variant="primary", visible=False)
-            cancel = gr.Button("Cancel the download", visible=False)
-            to_compare = gr.Button("See how seven backbones vote on this text →", size="md")
+                markup(LEGEND)
             unpin = gr.Button("Clear pins", size="sm", elem_id="unpin")
+            amount = amount_control("amount")
+            model = model_picker(model_cache, page, tab)
+            _download_offer(model_cache, downloads, model, tab)
+            to_compare = gr.Button("See how seven backbones vote on this text →", size="md")
         with gr.Column(scale=5, min_width=320):
-            outputs.build(draft, heat)
+            preview = markup(elem_id="poster")
+            look, shape = (
+                _pills("Look", LOOKS, DEFAULT_LOOK),
+                _pills("Shape", SHAPES, DEFAULT_SHAPE),
+            )
+            outputs = [preview, *_download_buttons(), *_export_boxes()]
+    controls: list[Any] = [
+        text,
+        model,
+        *amount,
+        look,
+        shape,
+    ]  # In the order of FIELDS in studio.js.
+    page.load(None, None, controls, js="async () => (await window.studioReady).restore()", **QUIET)
+    changes = [control.change for control in controls]
+    gr.on(changes, None, controls, js="(...values) => window.studio?.update(values)", **QUIET)
+    heat.outputs(None, None, outputs, js="() => studio.outputs", **QUIET)
+    heat.offered(None, None, model, js="() => studio.offered", **QUIET)
+    unpin.click(None, js="() => studio.clearPins()", **QUIET)
+    return text, to_compare
 
-    def show_heatmap(typed: str | None, name: str, count: float | None, own: Draft) -> str:
-        try:
-            suggested = model_cache.emphasizer(name)(typed or "", top=int(count or 0) or None)
-        except EmphasisError as error:
-            own.suggested = Draft().suggested
-            return notice(str(error), problem=True)
-        own.suggested, own.pins = suggested, own.pins.follow(suggested)
-        return heatmap(own.document, own.pins.states)
 
-    def pin(own: Draft, click: gr.EventData) -> None:
-        words = own.suggested.words
-        if click.index in range(len(words)):
-            own.pins = own.pins.toggle(click.index, own.suggested)
+def _pills(label: str, names: Iterable[str], default: str) -> gr.Radio:
+    choices = [(name.title(), name) for name in names]
+    return gr.Radio(choices, value=default, label=label, container=False, elem_classes="pills")
 
-    def clear_pins(own: Draft) -> None:
-        own.pins = Pins()
+
+def _download_buttons() -> list[gr.Button]:
+    with gr.Row():
+        png = gr.Button("Download PNG", variant="primary", min_width=120)
+        svg = gr.Button("Download SVG", min_width=120)
+    png.click(None, js="() => studio.download('png')", **QUIET)
+    svg.click(None, js="() => studio.download('svg')", **QUIET)
+    return [png, svg]
+
+
+def _export_boxes() -> list[gr.Textbox]:
+    boxes = []
+    with gr.Tabs(elem_id="exports"):
+        for format, title in EXPORTS.items():
+            with gr.Tab(title):
+                boxes.append(
+                    gr.Textbox(
+                        label=title,
+                        lines=2,
+                        max_lines=6,
+                        buttons=["copy"],
+                        interactive=False,
+                        autoscroll=False,
+                        elem_id=f"export-{format}",
+                    )
+                )
+    return boxes
+
+
+def _download_offer(
+    model_cache: ModelCache, downloads: Downloads, model: gr.Dropdown, tab: gr.Tab
+) -> None:
+    """States what a model's backbones cost, and fetches them only when asked."""
+    asking = markup(elem_id="studio-download", elem_classes="collapsing")
+    agree = gr.Button("Download", variant="primary", visible=False)
+    cancel = gr.Button("Cancel the download", visible=False)
+    timer, lacking = gr.Timer(0.5, active=False), gr.Number(0, visible="hidden")
 
     def show_download(name: str) -> list[Any]:
         with errors_as_toasts():
@@ -104,13 +148,9 @@ def build(
             downloads.cancel(missing_backbones(model_cache.entry(name)))
         return show_download(name)
 
-    # One event draws every heatmap, so answers cannot overtake each other.
-    triggers = [page.load, text.change, amount.change, model.change, changes.change, lacking.change]
-    gr.on(triggers, show_heatmap, [text, model, amount, draft], heat, **KEYSTROKE)
-    download_view = [asking, agree, cancel, timer, lacking]
-    gr.on([model.change, tab.select, timer.tick], show_download, model, download_view, **LIVE)
-    agree.click(fetch, model, download_view, **LIVE)
-    cancel.click(stop_fetching, model, download_view, **LIVE)
-    for change in (heat.click(pin, draft, **EVERY), unpin.click(clear_pins, draft, **LIVE)):
-        change.then(None, changes, changes, js="(count) => count + 1", **QUIET)
-    return text, to_compare
+    view = [asking, agree, cancel, timer, lacking]
+    shown = [model.change, tab.select, timer.tick]
+    gr.on(shown, show_download, model, view, preprocess=False, **LIVE)
+    agree.click(fetch, model, view, preprocess=False, **LIVE)
+    cancel.click(stop_fetching, model, view, preprocess=False, **LIVE)
+    lacking.change(None, js="() => studio.redraw()", **QUIET)

@@ -84,24 +84,28 @@ def build(model_cache: ModelCache, tab: gr.Tab, access: Access) -> None:
             gr.update(visible=chosen == "upload"),
         ]
 
-    def fetch_corpus(given: str) -> dict[str, Any]:
+    def fetch_corpus(request: gr.Request, given: str) -> dict[str, Any]:
         with errors_as_toasts():
-            access.require_owner(given)
+            access.require_owner(given, request.headers)
             download_corpus(QUOTES)
         return gr.update(visible=False)
 
-    def check_job(given: str, *choices: Any) -> tuple[str, dict[str, Any], float | None]:
+    def check_job(
+        request: gr.Request, given: str, *choices: Any
+    ) -> tuple[str, dict[str, Any], float | None]:
         try:
-            access.require_owner(given)
+            access.require_owner(given, request.headers)
             recipe, data = _read(JobForm(*choices))
             seconds = estimate_seconds(recipe, data.train)
         except EmphasisError as error:
             return notice(str(error), problem=True), gr.update(interactive=False), None
         return data_summary(data, seconds), gr.update(interactive=True), seconds
 
-    def start_job(given: str, seconds: float | None, *choices: Any) -> dict[str, Any]:
+    def start_job(
+        request: gr.Request, given: str, seconds: float | None, *choices: Any
+    ) -> dict[str, Any]:
         with errors_as_toasts():
-            access.require_owner(given)
+            access.require_owner(given, request.headers)
             chosen = JobForm(*choices)
             job = queue.submit(
                 chosen.preset, _read(chosen)[0], chosen.data_file(), runs.PROGRAM, seconds
@@ -157,6 +161,6 @@ def _who_may_train(access: Access) -> str:
     if access.password:
         return notice(
             "Anyone can watch. "
-            "Starting, stopping, uploading, downloading and deleting need the owner's password."
+            "To check, start, stop, download or delete a job takes the owner's password."
         )
     return notice(TRAINING_IS_OFF)

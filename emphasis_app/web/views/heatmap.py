@@ -1,6 +1,7 @@
-"""The text as typed, each word lit by its score. Badges and tooltips are CSS, not text."""
+"""The text as typed, each word lit by its strength. Badges and tooltips are CSS, not text."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import groupby
 
 from emphasis_app.web.views.markup import escape, hint, notice
 from emphasis_core import Document, Word
@@ -19,56 +20,76 @@ LEGEND = (
     '<span><i class="pin"></i>Pinned: click a word, or press Enter on it</span></div>'
 )
 
+Controls = Callable[[int, Word], str]
+"""Gives further attributes for the word at an index."""
 
-def heatmap(document: Document, pins: Mapping[int, bool]) -> str:
-    """Words are buttons that pin them."""
-    if not document.words:
-        return EMPTY
-    ranks = top_ranks(document)
+_REASONS_SHOWN = 4
+_ROLES = {"attribution": "an attribution", "detail": "an address or a tag", "label": "a label"}
+
+
+def heatmap_passages(document: Document, pinned: Mapping[int, bool]) -> list[str]:
+    """Markup for each passage. Words are buttons that pin them."""
 
     def controls(index: int, word: Word) -> str:
         if word.is_punctuation:
             return ""
-        rank = f", number {ranks[word.start]}" if word.start in ranks else ""
-        pinned = ", pinned" if index in pins else ""
         return (
-            f' role="button" tabindex="0" data-index="{index}" '
-            f'aria-pressed="{str(word.selected).lower()}"'
-            f' aria-label="{escape(word.text)}, {word.score:.0%}{rank}{pinned}"'
-            + (" data-pinned" if pinned else "")
+            f' role="button" tabindex="-1" aria-pressed="{"true" if word.selected else "false"}"'
+            + ' data-pinned aria-description="pinned"' * (index in pinned)
+            + " data-along" * bool(word.selected and word.reason and index not in pinned)
         )
 
-    size = "long" if len(document.text) > 280 else "short"
-    notes = "".join(map(notice, document.notices))
-    if not ranks:
-        notes += hint("There is no word to emphasise here.")
-    return f'<p class="heatmap {size}" dir="auto">{marked_words(document, controls)}</p>{notes}'
+    marked = zip(document.words, _marked(document, controls), strict=True)
+    passages = groupby(marked, key=lambda pair: pair[0].passage)
+    return ["".join(markup for _, markup in pairs) for _, pairs in passages]
+
+
+def heatmap_notes(document: Document, pinned: Mapping[int, bool]) -> str:
+    """Why words came along or were set aside, and any reason to doubt the scores."""
+    if not document.words:
+        return EMPTY
+    reasons = [
+        f"“{word.text}” {word.reason}."
+        for index, word in enumerate(document.words)
+        if word.selected and word.reason and index not in pinned
+    ]
+    more = len(reasons) - _REASONS_SHOWN
+    notes = reasons[:_REASONS_SHOWN] + [f"{more:,} more came along in such ways."] * (more > 0)
+    roles = {word.role for word in document.words}
+    if "body" in roles and (quiet := [name for role, name in _ROLES.items() if role in roles]):
+        notes.append(f"Grey words are {' or '.join(quiet)}, and are not suggested.")
+    if all(word.is_punctuation for word in document.words):
+        notes.append("There is no word to emphasise here.")
+    return hint(" ".join(notes)) * bool(notes) + "".join(map(notice, document.notices))
 
 
 def still_heatmap(document: Document) -> str:
-    return f'<p class="heatmap small">{marked_words(document, lambda *_: "")}</p>'
+    def controls(_: int, word: Word) -> str:
+        return " data-selected" * word.selected
+
+    return f'<p class="heatmap small" dir="auto">{marked_words(document, controls)}</p>'
 
 
-def level(strength: float) -> int:
-    return min(int(strength * LEVELS), LEVELS - 1)
+def marked_words(document: Document, controls: Controls) -> str:
+    return "".join(_marked(document, controls)) or escape(document.text)
 
 
-def top_ranks(document: Document) -> dict[int, int]:
+def level(heat: float) -> int:
+    return min(int(heat * LEVELS), LEVELS - 1)
+
+
+def _marked(document: Document, controls: Controls) -> Iterator[str]:
+    """Each word with the text before it, and the last word with the text after it too."""
+    text, words, cursor = document.text, document.words, 0
     best = enumerate(document.top(3), start=1)
-    return {word.start: rank for rank, word in best if word.score > 1e-9}  # Gold has true zeros.
-
-
-def marked_words(document: Document, controls: Callable[[int, Word], str]) -> str:
-    """`controls` gives further attributes for the word at an index."""
-    ranks, parts, cursor = top_ranks(document), [], 0
-    for index, (word, strength) in enumerate(zip(document.words, heats(document), strict=True)):
-        kind = "mark" if word.is_punctuation else f"heat-{level(strength)}"
+    ranks = {word.start: rank for rank, word in best if word.score > 1e-9}  # Gold has true zeros.
+    for index, (word, heat) in enumerate(zip(words, heats(document), strict=True)):
+        kind = "mark" if word.is_punctuation else f"heat-{level(heat)}"
         rank = f' data-rank="{ranks[word.start]}"' if word.start in ranks else ""
-        parts += [
-            escape(document.text[cursor : word.start]),
-            f'<span class="word {kind}" style="--strength:{strength:.0%}" '
-            f'data-score="{word.score:.1%}"'
-            f"{rank}{controls(index, word)}>{escape(word.text)}</span>",
-        ]
+        yield (
+            f'{escape(text[cursor : word.start])}<span class="word {kind} {word.role}" '
+            f'style="--heat-bar:{heat:.0%}" data-score="{word.score:.1%}" '
+            f'data-strength="{word.strength:.0%}"{rank}{controls(index, word)}>'
+            f"{escape(word.text)}</span>{escape(text[word.end :]) if word is words[-1] else ''}"
+        )
         cursor = word.end
-    return "".join(parts) + escape(document.text[cursor:])

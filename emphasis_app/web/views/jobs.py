@@ -8,7 +8,15 @@ from plotly.subplots import make_subplots
 
 from emphasis_app.web.views.figures import COLOURS, Figure, label, styled
 from emphasis_app.web.views.heatmap import still_heatmap
-from emphasis_app.web.views.markup import duration, escape, hint, notice, progress_bar, table
+from emphasis_app.web.views.markup import (
+    duration,
+    escape,
+    hint,
+    notice,
+    progress_bar,
+    table,
+    without_paths,
+)
 from emphasis_core import EmphasisError
 from training.data.sources import Data
 from training.data.typed import TypedText
@@ -37,7 +45,7 @@ def data_summary(data: Data, seconds: float) -> str:
     )
 
 
-def job_status(job: Job, events: Sequence[Event]) -> str:
+def job_status(job: Job, events: Sequence[Event], public: bool) -> str:
     state, recipe, record = job.state, job.recipe, job.record
     grid = fold_grid(recipe, events)
     parts = [
@@ -60,7 +68,7 @@ def job_status(job: Job, events: Sequence[Event]) -> str:
         [escape(name), *(_cell(c, state == "running") for c in row)] for name, row in grid.items()
     )
     parts.append(table(header, rows, escaped=True))
-    if job.command:
+    if job.command and not public:
         parts.append(
             hint("The same job from a terminal:") + f'<pre class="code">{escape(job.command)}</pre>'
         )
@@ -111,8 +119,9 @@ def trials_table(events: Sequence[Event]) -> str:
     )
 
 
-def log_view(job: Job) -> str:
-    return f'<div class="log" tabindex="0"><pre class="code">{escape(job.log)}</pre></div>'
+def log_view(job: Job, public: bool) -> str:
+    log = without_paths(job.log) if public else job.log
+    return f'<div class="log" tabindex="0"><pre class="code">{escape(log)}</pre></div>'
 
 
 def runs_table(jobs: Sequence[Job]) -> str:

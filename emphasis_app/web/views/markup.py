@@ -1,21 +1,36 @@
 """Small pieces of markup."""
 
+import os
+import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from emphasis_core.exports import markup
+from emphasis_core.locations import ASSETS, home
 
 # Gradio evaluates templates as JavaScript, so their syntax is kept out of the markup altogether.
 _RISKY = {ord(character): f"&#{ord(character)};" for character in "\"'`${}@\\"}
+_FOLDERS = re.compile(r"(?<![\w:/.])(?:/[^\s/\"']+)+/|\b[A-Z]:\\(?:[^\s\\]+\\)+")
 
 
 def escape(text: str) -> str:
     """Safe as an element's text and as an attribute's value."""
+    if text.isalnum() or text in ("", " "):
+        return text
     return markup.escape(text).translate(_RISKY)
+
+
+def without_paths(message: str) -> str:
+    """The server's folders are no visitor's business. A file keeps its own name."""
+    for folder in (home(), ASSETS, Path.home()):  # These may have spaces in their names.
+        message = message.replace(f"{folder}{os.sep}", "/folder/") if folder.name else message
+    return _FOLDERS.sub("…/", message)
 
 
 def notice(text: str, *, problem: bool = False) -> str:
     kind, role = ("problem", "alert") if problem else ("", "status")
-    return f'<p class="notice {kind}" role="{role}">{escape(text)}</p>'
+    shown = without_paths(text) if problem else text
+    return f'<p class="notice {kind}" role="{role}">{escape(shown)}</p>'
 
 
 def hint(text: str) -> str:

@@ -42,7 +42,7 @@ def read(tmp_path, name, content, **options):
 
 
 def cells(batch):
-    return [batch.table.header, *(list(row.cells) for row in batch.table.rows)]
+    return [batch.table.header, *(batch.table.padded(row) for row in batch.table.rows)]
 
 
 SAVINGS = {

@@ -1,0 +1,190 @@
+// Runs once for the heatmap, after pins.js. Gradio provides `element`, `props`, `server` and `trigger`.
+// The draft lives here and in the browser's storage. The server is sent all of it each time.
+
+const FIELDS = ["text", "model", "mode", "count", "percent", "look", "shape"];
+const STORAGE_KEY = "emphasis-studio-draft";
+const PATIENCE_MS = 400;
+const RETRY_MS = 1500;
+const LONG_TEXT = 280;
+const BUTTON = '.word[role="button"]';
+
+const [heatmap, notes, status] = element.children;
+let draft = null;
+let shown = { passages: [], model: null };
+
+function load() {
+  try {
+    // A tab has a draft of its own, and a new tab starts from the latest one.
+    return JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? localStorage.getItem(STORAGE_KEY));
+  } catch {
+    return null;
+  }
+}
+
+function save() {
+  document.body.toggleAttribute("data-has-previous", Boolean(draft.previous));
+  try {
+    for (const storage of [sessionStorage, localStorage]) storage.setItem(STORAGE_KEY, JSON.stringify(draft));
+  } catch {
+    // A browser that refuses storage still has the draft until the page closes.
+  }
+}
+
+function request() {
+  const fields = Object.fromEntries(FIELDS.map((name) => [name, draft[name]]));
+  return { ...fields, pins: pinsForServer(draft.pins, draft.text) };
+}
+
+// Makes a function that runs `work` one call at a time, and once more if it was called meanwhile.
+function oneAtATime(work) {
+  let busy = false;
+  let again = false;
+  return async () => {
+    again = true;
+    if (busy) return;
+    busy = true;
+    try {
+      while (again) {
+        again = false;
+        await work(() => again);
+      }
+    } finally {
+      busy = false;
+    }
+  };
+}
+
+function say(message) {
+  status.textContent = message;
+  document.querySelector("#studio").toggleAttribute("data-stale", Boolean(message));
+}
+
+const redraw = oneAtATime(async (isOutdated) => {
+  const sent = request();
+  const waiting = sent.model === shown.model ? "Working…" : `Loading the model ${sent.model}…`;
+  const slow = setTimeout(say, PATIENCE_MS, waiting);
+  const answer = await server.heatmap(sent, null);
+  clearTimeout(slow);
+  if (!answer) {
+    say("The server cannot be reached. Your draft is safe in this browser.");
+    return void setTimeout(redraw, RETRY_MS);
+  }
+  if (sent.model !== draft.model) return;
+  say("");
+  drawPassages(answer.passages ?? []);
+  heatmap.classList.toggle("long", sent.text.length > LONG_TEXT);
+  notes.innerHTML = answer.notes ?? answer.html;
+  shown.model = sent.model;
+  clearTimeout(shown.outputsTimer);
+  // The poster of a long text can wait for a pause in the typing.
+  if (!isOutdated()) shown.outputsTimer = setTimeout(redrawOutputs, sent.text.length > LONG_TEXT ? 600 : 0);
+});
+
+const redrawOutputs = oneAtATime(async () => {
+  const answer = await server.outputs(request(), null);
+  if (!answer) return void setTimeout(redraw, RETRY_MS);
+  const button = { __type__: "update", interactive: Boolean(answer.poster) };
+  const empty = '<div class="stage"><p class="empty">Your poster will appear here.</p></div>';
+  studio.outputs = [answer.poster ?? empty, button, button, ...(answer.exports ?? Array(5).fill(""))];
+  trigger("outputs");
+});
+
+function drawPassages(passages) {
+  const focused = [...heatmap.querySelectorAll(BUTTON)].indexOf(document.activeElement);
+  while (heatmap.children.length > passages.length) heatmap.lastChild.remove();
+  passages.forEach((markup, index) => {
+    if (markup === shown.passages[index]) return;
+    (heatmap.children[index] ?? heatmap.appendChild(document.createElement("span"))).innerHTML = markup;
+  });
+  shown.passages = passages;
+  const words = heatmap.querySelectorAll(BUTTON);
+  moveTabStop(words[focused] ?? words[0]);
+  words[focused]?.focus();
+}
+
+// The heatmap is one stop for the Tab key, and the arrow keys move within it.
+function moveTabStop(word) {
+  heatmap.querySelector('[tabindex="0"]')?.setAttribute("tabindex", -1);
+  word?.setAttribute("tabindex", 0);
+}
+
+function pin(word) {
+  if (heatmap.textContent.length !== draft.text.length) return; // A newer heatmap is on its way.
+  const before = new Range();
+  before.setStart(heatmap, 0);
+  before.setEndBefore(word);
+  const start = before.toString().length;
+  const spelt = draft.text.substr(start, word.textContent.length);
+  draft.pins = togglePin(draft.pins, start, spelt, word.ariaPressed === "true");
+  save();
+  redraw();
+}
+
+element.addEventListener("click", (event) => {
+  const word = event.target.closest(BUTTON);
+  if (word) pin(word);
+  if (event.target.dataset.model) {
+    studio.offered = event.target.dataset.model;
+    trigger("offered");
+  }
+});
+
+heatmap.addEventListener("keydown", (event) => {
+  const word = event.target.closest(BUTTON);
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (!word || !(step || event.key === "Enter" || event.key === " ")) return;
+  event.preventDefault();
+  if (!step) return pin(word);
+  const words = [...heatmap.querySelectorAll(BUTTON)];
+  const next = words[words.indexOf(word) + step] ?? word;
+  moveTabStop(next);
+  next.focus();
+});
+
+window.studio = {
+  redraw: () => void (draft && redraw()),
+
+  // Gives the controls their values, from storage or from the defaults.
+  restore() {
+    const defaults = { model: "fast", mode: "auto", count: 3, percent: 15, look: "editorial", shape: "square" };
+    draft = { ...defaults, text: props.examples[0], pins: [], previous: "", ...load() };
+    save();
+    redraw();
+    return FIELDS.map((name) => draft[name]);
+  },
+
+  update(values) {
+    if (!draft) return;
+    const fields = Object.fromEntries(FIELDS.map((name, index) => [name, values[index] ?? draft[name]]));
+    if (FIELDS.every((name) => fields[name] === draft[name])) return;
+    if (fields.text !== draft.text) {
+      const box = document.activeElement;
+      movePins(draft.pins, draft.text, fields.text, box?.value === fields.text ? box.selectionEnd : null);
+      const wasOwn = draft.text.trim() && !props.examples.includes(draft.text);
+      if (wasOwn && props.examples.includes(fields.text)) draft.previous = draft.text;
+      if (fields.text === draft.previous) draft.previous = "";
+    }
+    Object.assign(draft, fields);
+    save();
+    redraw();
+  },
+
+  previousText: () => draft.previous,
+
+  clearPins() {
+    draft.pins = [];
+    save();
+    redraw();
+  },
+
+  async download(format) {
+    const answer = await server.download(request(), format);
+    if (!answer?.address) return void redraw();
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(await (await fetch(answer.address)).blob());
+    link.download = `poster.${format}`;
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+  },
+};
+window.announceStudio(window.studio);

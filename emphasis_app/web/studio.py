@@ -1,0 +1,87 @@
+"""The server's side of the Studio tab. Each function's result depends on its draft alone."""
+
+import base64
+from typing import Any
+
+from emphasis_app.web.draft import Draft, amount_choices, with_pins
+from emphasis_app.web.model_cache import ModelCache
+from emphasis_app.web.views.heatmap import heatmap_notes, heatmap_passages
+from emphasis_app.web.views.markup import escape, notice
+from emphasis_core import Document, EmphasisError, export, make_poster
+from emphasis_core.models.catalog import DEFAULT_MODEL, SHIPPED_MODELS
+from emphasis_core.text.splitting import MAX_PASSAGE_WORDS
+
+EXPORTS = {
+    "markdown": "Markdown",
+    "html": "HTML",
+    "ssml": "SSML",
+    "ssml-prosody": "SSML prosody",
+    "json": "JSON",
+}
+# A text box takes seconds to lay out the JSON of a long text.
+_LONGEST_EXPORT_SHOWN = 60_000
+
+
+class Studio:
+    def __init__(self, model_cache: ModelCache) -> None:
+        self._models = model_cache
+
+    def heatmap(self, draft: Draft, _: str | None = None) -> dict[str, Any]:
+        """One piece of markup for each passage, so that the browser redraws only what changed."""
+        document, pinned = self._document(draft)
+        return {
+            "passages": heatmap_passages(document, pinned),
+            "notes": heatmap_notes(document, pinned) + self._offer(document),
+        }
+
+    def outputs(self, draft: Draft, _: str | None = None) -> dict[str, Any]:
+        """The poster's preview and the exports."""
+        document = self._document(draft)[0]
+        if not document.words:
+            return {}
+        poster = make_poster(document, look=draft.look, shape=draft.shape)
+        source = _data_address("image/svg+xml", poster.svg.encode())
+        picture = f'<img src="{source}" alt="Poster: {escape(document.text[:200])}">'
+        return {
+            "poster": f'<div class="stage">{picture}</div>' + "".join(map(notice, poster.notices)),
+            "exports": [_shown(export(document, format), format) for format in EXPORTS],
+        }
+
+    def download(self, draft: Draft, format: str | None) -> dict[str, Any]:
+        """The file goes straight to the browser, so no poster is ever kept on the server."""
+        document = self._document(draft)[0]
+        if not document.words:
+            raise EmphasisError("There is no text to make a poster of. Type one first.")
+        poster = make_poster(document, look=draft.look, shape=draft.shape)
+        if format == "png":
+            return {"address": _data_address("image/png", poster.png())}
+        return {"address": _data_address("image/svg+xml", poster.svg.encode())}
+
+    def _document(self, draft: Draft) -> tuple[Document, dict[int, bool]]:
+        choices = amount_choices(draft.mode, draft.count, draft.percent)
+        (suggested,) = self._models.emphasizer(draft.model).documents([draft.text], choices)
+        pinned = draft.pinned(suggested)
+        return with_pins(suggested, pinned), pinned
+
+    def _offer(self, document: Document) -> str:
+        """A button for the shipped model that suits the text better, if one does."""
+        if document.notices:
+            better = "multilingual"
+            if document.language not in self._models.entry(better).config.languages:
+                return ""
+        elif document.model == DEFAULT_MODEL and len(document.words) > MAX_PASSAGE_WORDS:
+            better = "prose"
+        else:
+            return ""
+        label = f"Use the model for {SHIPPED_MODELS[better].lower()}"
+        return f'<button class="action offer" data-model="{better}">{label}</button>'
+
+
+def _shown(exported: str, format: str) -> str:
+    if len(exported) <= _LONGEST_EXPORT_SHOWN:
+        return exported
+    return f"This is too long to show here. Use `emphasis suggest --format {format}`."
+
+
+def _data_address(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
