@@ -1,4 +1,4 @@
-"""What the selection's rules cost and do: on the quotes' dev, and against the annotators' phrases."""
+"""What the selection's rules cost on the quotes' dev, and how they agree with annotators."""
 
 import re
 from collections import Counter
@@ -31,7 +31,7 @@ def on_dev(dev: Sequence[Example]) -> None:
     documents = (select(each.document, rule, Choices(), each) for each in links)
     shares = np.array([len(d.selection) / len(d.ranking()) for d in documents if d.ranking()[1:]])
     print(
-        f"fast on dev: F1 {f1:.1f}; {np.mean(shares > 0.5):.1%} of texts get over half of their words"
+        f"fast: F1 {f1:.1f}; {np.mean(shares > 0.5):.1%} of texts get over half their words"
     )
     print(f"Texts of several words that get all of them: {np.sum(shares == 1)}")
     for name in ("negations", "phrases"):
@@ -75,7 +75,7 @@ def amounts() -> None:
     for level in ("strong", "moderate"):
         words = " ".join(re.findall(f'"{level}">(.*?)<', spoken, re.DOTALL)).split()
         print(
-            f"In notices, SSML makes {len(words) / len(' '.join(notices).split()):.0%} of the words {level}"
+            f"SSML makes {len(words) / len(' '.join(notices).split()):.0%} of notices {level}"
         )
 
 

@@ -86,7 +86,7 @@ const redrawOutputs = oneAtATime(async () => {
   const button = { __type__: "update", interactive: Boolean(answer.poster) };
   const empty = '<div class="stage"><p class="empty">Your poster will appear here.</p></div>';
   studio.outputs = [answer.poster ?? empty, button, button, ...(answer.exports ?? Array(5).fill(""))];
-  trigger("outputs");
+  trigger("rendered");
 });
 
 function drawPassages(passages) {

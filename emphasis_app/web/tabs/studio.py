@@ -77,7 +77,7 @@ def build(
     page.load(None, None, controls, js="async () => (await window.studioReady).restore()", **QUIET)
     changes = [control.change for control in controls]
     gr.on(changes, None, controls, js="(...values) => window.studio?.update(values)", **QUIET)
-    heat.outputs(None, None, outputs, js="() => studio.outputs", **QUIET)
+    heat.rendered(None, None, outputs, js="() => studio.outputs", **QUIET)
     heat.offered(None, None, model, js="() => studio.offered", **QUIET)
     unpin.click(None, js="() => studio.clearPins()", **QUIET)
     return text, to_compare
