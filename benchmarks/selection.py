@@ -30,9 +30,7 @@ def on_dev(dev: Sequence[Example]) -> None:
     links, f1 = task.links, task.f1(rule)
     documents = (select(each.document, rule, Choices(), each) for each in links)
     shares = np.array([len(d.selection) / len(d.ranking()) for d in documents if d.ranking()[1:]])
-    print(
-        f"fast: F1 {f1:.1f}; {np.mean(shares > 0.5):.1%} of texts get over half their words"
-    )
+    print(f"fast: F1 {f1:.1f}; {np.mean(shares > 0.5):.1%} of texts get over half their words")
     print(f"Texts of several words that get all of them: {np.sum(shares == 1)}")
     for name in ("negations", "phrases"):
         task.links = [replace(each, **{name: {}}) for each in links]  # type: ignore[arg-type]
@@ -74,9 +72,7 @@ def amounts() -> None:
     spoken = " ".join(export(document, "ssml") for document in Emphasizer.load().pipe(notices))
     for level in ("strong", "moderate"):
         words = " ".join(re.findall(f'"{level}">(.*?)<', spoken, re.DOTALL)).split()
-        print(
-            f"SSML makes {len(words) / len(' '.join(notices).split()):.0%} of notices {level}"
-        )
+        print(f"SSML makes {len(words) / len(' '.join(notices).split()):.0%} of notices {level}")
 
 
 def main() -> None:

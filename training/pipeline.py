@@ -2,6 +2,7 @@
 
 import shutil
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from emphasis_core.files import replacing
@@ -11,6 +12,7 @@ from emphasis_core.models.configs import read_config
 from training.distillation.sources import find_source
 from training.distillation.teachers import label_ahead
 from training.distillation.unlabelled import unlabelled_texts
+from training.evaluation.report import read_report
 from training.packaging.assembly import assemble
 from training.packaging.onnx_export import check_exportable
 from training.recipes.recipe import Recipe
@@ -23,10 +25,12 @@ def train(run: Run, storage_url: str | None = None) -> Path:
     """Work on a run until its model exists. Other workers may be doing the same."""
     if run.model_folder.exists():
         return run.model_folder
-    _check_names(run.recipe)
+    check_recipe(run.recipe)
     run.begin()
     # A fault in a file of texts, or in the storage, should show before any long work.
     unlabelled = unlabelled_texts(run) if run.recipe.is_taught else None
+    if unlabelled:
+        unlabelled.check_apart_from(run.data.dev or [])
     storage = open_storage(run, storage_url)
     for warning in run.data.warnings:
         run.announce(warning)
@@ -49,20 +53,31 @@ def train(run: Run, storage_url: str | None = None) -> Path:
             run.announce("writing and scoring the model")
             with replacing(run.model_folder) as scratch:
                 assemble(run, searches, scratch)
+            if (report := read_report(run.model_folder)) and report.verdict:
+                for contestant in report.verdict.contestants:
+                    run.announce(str(contestant))
+                run.announce(report.conclusion)
             run.announce("finished")
     return run.model_folder
 
 
-def _check_names(recipe: Recipe) -> None:
-    """A wrong name should fail now, not hours in. Backbones come last, since they download."""
+def _family(backbone: str, revision: str | None) -> str:
+    return describe(backbone, revision).family
+
+
+def check_recipe(recipe: Recipe, family: Callable[[str, str | None], str] = _family) -> None:
+    """A wrong name should fail now, not hours in. Backbones come last, since they download.
+
+    `family` gives a backbone's family from its name and revision.
+    """
     for name in recipe.outside_teachers:
         read_config(find_model(name))
     for source in recipe.unlabelled.sources if recipe.is_taught else ():
         find_source(source)
     for part in recipe.trained:
-        checkpoint = describe(part.backbone, part.revision)
+        found = family(part.backbone, part.revision)
         if recipe.export == "onnx" and part in recipe.parts:
-            check_exportable(checkpoint.family)
+            check_exportable(found)
 
 
 def _refit(search: Search) -> None:

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from emphasis_core import EmphasisError
-from training.data.corpora import QUOTES
+from emphasis_core.models.settings import Tuning, short_name
+from training.data.corpora import PUBLIC_CORPORA, QUOTES, Corpus
 from training.data.sources import SAMPLE
 from training.recipes.loading import load_recipe, parse_recipe, preset_names
 from training.recipes.recipe import Recipe
@@ -28,12 +29,19 @@ class JobForm:
     def recipe(self) -> Recipe:
         """The preset with these choices laid over it."""
         base = preset_recipe(self.preset)
+        _check_number("Folds", self.folds, 2, 50)
         if is_fixed(base):
             return parse_recipe(base.model_dump(mode="json") | {"folds": self.folds}, "The job")
+        _check_number("Trials", self.trials, 1, 1000)
+        _check_number("Epochs", self.epochs, 1, 1000)
+        if self.tuning not in get_args(Tuning):
+            raise EmphasisError("No tuning is chosen. Choose Frozen, LoRA or Full.")
         names = [name.strip() for name in self.backbones or [] if name.strip()]
         if not 1 <= len(names) <= (1 if base.two_stage else MAX_BACKBONES):
             most = "one backbone" if base.two_stage else f"1 to {MAX_BACKBONES} backbones"
             raise EmphasisError(f"This preset takes {most}. Change the list.")
+        if len({short_name(name).lower() for name in names}) < len(names):
+            raise EmphasisError("Two of the backbones have the same name. Remove one.")
         fields: dict[str, Any] = base.model_dump(mode="json") | {"folds": self.folds}
         known = {part.backbone: part.model_dump(mode="json") for part in base.parts}
         template = next(iter(known.values())) | {"revision": None}
@@ -51,13 +59,14 @@ class JobForm:
                 fields |= {"system": "distfuse", "export": "safetensors"}
         return parse_recipe(fields, "The job")
 
-    def data_file(self) -> Path:
+    def data_file(self) -> Path | None:
+        """None stands for the corpora that the preset names."""
         if self.source == "sample":
             return SAMPLE
         if self.source == "corpus":
-            if not QUOTES.is_at_hand:
+            if missing_corpora(self.preset):
                 raise EmphasisError("The corpus is not here yet. Download it first.")
-            return QUOTES.file("train.txt")
+            return None
         if not self.upload:
             raise EmphasisError("There is no file yet. Upload one, or choose other data.")
         if Path(self.upload).stat().st_size > MAX_UPLOAD_BYTES:
@@ -65,6 +74,17 @@ class JobForm:
                 f"The file is over the limit of {MAX_UPLOAD_BYTES / 1e6:g} MB. Upload fewer texts."
             )
         return Path(self.upload)
+
+
+def missing_corpora(preset: str) -> list[Corpus]:
+    """The quotes are always wanted: their test texts teach, and Models browses their dev texts."""
+    named = (PUBLIC_CORPORA.get(name) for name in {QUOTES.name, *preset_recipe(preset).corpora})
+    return [corpus for corpus in named if corpus and not corpus.is_at_hand]
+
+
+def _check_number(label: str, value: object, least: int, most: int) -> None:
+    if not isinstance(value, int | float) or value not in range(least, most + 1):
+        raise EmphasisError(f"{label} must be a whole number from {least} to {most}. Change it.")
 
 
 def is_fixed(preset: Recipe) -> bool:

@@ -1,6 +1,5 @@
 """A member exported to ONNX. It needs neither torch nor transformers."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +10,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
+from emphasis_core.cores import named_threads, usable_cores
 from emphasis_core.models.pieces import Pieces
 from emphasis_core.models.protocol import Model, Scores, estimate_strengths
 from emphasis_core.models.shapes import word_shapes
@@ -56,7 +56,7 @@ class OnnxModel(Model):
 
         batches = list(_equal_batches(pieces))
         if len(batches) > 1:
-            with ThreadPoolExecutor(_cores()) as pool:
+            with ThreadPoolExecutor(named_threads() or min(usable_cores(), _MOST_THREADS)) as pool:
                 results = dict(chain.from_iterable(pool.map(run, batches)))
         else:
             results = dict(chain.from_iterable(map(run, batches)))
@@ -76,9 +76,3 @@ def _equal_batches(pieces: Sequence[Pieces]) -> Iterator[list[int]]:
         step = max(1, _PIECES_PER_BATCH // piece_count)
         for start in range(0, len(indices), step):
             yield indices[start : start + step]
-
-
-def _cores() -> int:
-    """`OMP_NUM_THREADS` limits this model as it does those in torch."""
-    named = os.environ.get("OMP_NUM_THREADS", "")
-    return (int(named) if named.isdecimal() else 0) or min(os.cpu_count() or 1, _MOST_THREADS)

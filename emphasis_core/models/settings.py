@@ -87,6 +87,8 @@ class SelectionRule(Settings):
 
     threshold: float = 0.75
     floor: float = 0.3
+    literal: bool = False
+    """For a house style: just the words that pass, with no companions, even if that is none."""
 
     @model_validator(mode="before")
     @classmethod

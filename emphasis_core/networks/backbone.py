@@ -19,7 +19,7 @@ from emphasis_core.models.families import family_of
 from emphasis_core.models.pieces import Pieces
 from emphasis_core.models.settings import Checkpoint, LayerRange
 from emphasis_core.networks.adapters import TunedWeights
-from emphasis_core.networks.devices import best_device
+from emphasis_core.networks.devices import best_device, explaining_device_errors
 from emphasis_core.text.passage import Passage
 
 
@@ -49,7 +49,8 @@ class Backbone:
             ) from error
         self.checkpoint = describe(name, revision)
         self.device = best_device()
-        self.model.to(self.device).eval().requires_grad_(False)
+        with explaining_device_errors(self.device):
+            self.model.to(self.device).eval().requires_grad_(False)
         self.width: int = config.hidden_size
         self.depth: int = config.num_hidden_layers
         self._lock = threading.Lock()

@@ -11,7 +11,7 @@ from emphasis_core.models.protocol import Model, Scores, SharedBatch, blend
 from emphasis_core.networks.adapters import TunedWeights
 from emphasis_core.networks.backbone import shared_backbone
 from emphasis_core.networks.batching import in_batches
-from emphasis_core.networks.devices import in_full_precision
+from emphasis_core.networks.devices import explaining_device_errors, in_full_precision
 from emphasis_core.networks.head import Head
 from emphasis_core.networks.tagger import open_tagger
 from emphasis_core.networks.token_features import TokenFeatures, token_features
@@ -30,9 +30,11 @@ class Member(Model):
         for weights in split_folds(load_weights(folder / WEIGHTS_FILE)):
             head = Head(config.head, layers, self.backbone.width)
             head.load_state_dict(under("head", weights))
-            tuned = {name: tensor.to(device) for name, tensor in under("backbone", weights).items()}
+            with explaining_device_errors(device):
+                tuned = {name: own.to(device) for name, own in under("backbone", weights).items()}
+                head.to(device).eval()
             changes = TunedWeights.from_stored(tuned, config.lora_scale) if tuned else None
-            self.folds.append((head.to(device).eval(), changes))
+            self.folds.append((head, changes))
 
     def predict(self, passages: Sequence[Passage]) -> list[Scores]:
         return in_batches(

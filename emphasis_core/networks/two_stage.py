@@ -12,7 +12,7 @@ from emphasis_core.models.settings import RankerSettings
 from emphasis_core.networks import ranker
 from emphasis_core.networks.backbone import shared_backbone
 from emphasis_core.networks.batching import in_batches
-from emphasis_core.networks.devices import in_full_precision
+from emphasis_core.networks.devices import explaining_device_errors, in_full_precision
 from emphasis_core.networks.weights import load_weights, split_folds
 from emphasis_core.text.passage import Passage
 
@@ -60,7 +60,8 @@ class TwoStage(Model):
         for weights in split_folds(load_weights(folder / WEIGHTS_FILE)):
             stages = Stages(config.ranker, width)
             stages.load_state_dict(weights)
-            self.folds.append(stages.to(self.backbone.device).eval())
+            with explaining_device_errors(self.backbone.device):
+                self.folds.append(stages.to(self.backbone.device).eval())
 
     def predict(self, passages: Sequence[Passage]) -> list[Scores]:
         return [ranking.final for ranking in self.explain(passages)]

@@ -23,7 +23,7 @@ def select(
     document: Document, rule: SelectionRule, choices: Choices, links: Links | None = None
 ) -> Document:
     """`links` saves finding the document's phrases again."""
-    links = links or Links.of(document)
+    links = Links(document, {}, {}) if rule.literal else links or Links.of(document)
     never = occurrences(document, choices.never)
     selection = _Selection(links)
     barred = _depending_on(never, links) if never else never
@@ -37,6 +37,8 @@ def select(
         for index in ranked:
             if len(selection.reasons) < wanted:
                 selection.add([index])
+    elif rule.literal:
+        selection.add(index for index in ranked if document.words[index].strength >= rule.floor)
     else:
         _select_by_strength(selection, ranked, rule)
     selection.add(sorted(occurrences(document, choices.always)))

@@ -48,7 +48,9 @@ class Links:
                 reason = f"is part of one {phrase.kind} with “{spelt}”"
                 linked = [(other, reason) for other in phrase.words]
             if current in self.negations:
-                linked.append((self.negations[current], f"negates “{spelt}”"))
+                linked.append(
+                    (self.negations[current], f"comes along, or “{spelt}” would lose its negation")
+                )
             waiting += [link for link in linked if link[0] not in seen]
             seen.update(other for other, _ in linked)
 

@@ -49,3 +49,8 @@ def fingerprint(examples: Sequence[Example]) -> str:
     """Changes with any token or label, and not with how the file was saved."""
     content = ascii([(example.tokens, example.labels) for example in examples])
     return hashlib.sha256(content.encode()).hexdigest()
+
+
+def is_crowd_labelled(examples: Sequence[Example]) -> bool:
+    """With fewer than three people a text, most words tie at the top or the bottom."""
+    return bool(np.median([len(example.labels[0]) for example in examples]) >= 3)

@@ -74,7 +74,8 @@ def _chunks(passages: Sequence[Passage]) -> list[tuple[int, Sequence[Passage]]]:
 
 def _label_missing(run: Run, teachers: Sequence[_Teacher], passages: Sequence[Passage]) -> None:
     # The student must draw the same random numbers whether or not its teachers were ready.
-    with torch.random.fork_rng():
+    device = best_device()  # Left to itself, torch would start up every GPU for this.
+    with torch.random.fork_rng([] if device.type != "cuda" else [device]):
         for wait in (False, True):  # First the chunks that no other worker has in hand.
             for start, chunk in _chunks(passages):
                 lock = run.lock(
@@ -120,14 +121,21 @@ def _label(models: Mapping[Path, Model], passages: Sequence[Passage]) -> None:
     with in_mixed_precision(device), in_cpu_bfloat16(device):
         by_passage = predict_each({str(file): model for file, model in models.items()}, passages)
     for file in models:
+        labels = np.concatenate([scores[str(file)] for scores in by_passage])
+        if not np.isfinite(labels).all():
+            raise EmphasisError(
+                f"A teacher gave scores that are not numbers, on the device {device}. "
+                "Set EMPHASIS_DEVICE=cpu and EMPHASIS_FLOAT32=1, or choose another teacher."
+            )
         file.parent.mkdir(parents=True, exist_ok=True)
         with replacing(file) as scratch:
-            np.save(scratch, np.concatenate([scores[str(file)] for scores in by_passage]))
+            np.save(scratch, labels)
 
 
 def _read(file: Path, passages: Sequence[Passage]) -> Scores:
     try:
         scores: Scores = np.load(file).reshape(sum(map(len, passages)))
+        np.asarray_chkfinite(scores)
     except (ValueError, EOFError) as error:
         raise EmphasisError(f"{file} is damaged. Delete it and run this again.") from error
     return scores

@@ -7,6 +7,7 @@ from emphasis_core.errors import EmphasisError, brief
 from emphasis_core.files import write_whole
 from emphasis_core.models.settings import Settings
 from emphasis_core.text.passage import MAX_PASSAGE_BYTES, Passage
+from training.data.example import Example
 from training.distillation.near_duplicates import NearDuplicates
 from training.distillation.sources import Tokens, check_count, credit, read_source
 from training.distillation.variations import vary
@@ -26,6 +27,15 @@ class Unlabelled(Settings):
     @cached_property
     def passages(self) -> list[Passage]:
         return [Passage.from_tokens(tokens) for tokens in self.texts]
+
+    def check_apart_from(self, dev: Iterable[Example]) -> None:
+        """These were filtered against the dev set that the run began with, which may be another."""
+        barred = NearDuplicates(example.passage.tokens for example in dev)
+        if close := sum(tokens in barred for tokens in self.texts):
+            raise EmphasisError(
+                f"{close:,} of this run's unlabelled texts are close to texts of this dev set, so "
+                "its scores would be too high. Resume with the first --dev, or use a new folder."
+            )
 
     def apart_from(self, held_out: Iterable[int]) -> list[int]:
         """The texts that owe nothing to those held out."""

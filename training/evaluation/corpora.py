@@ -5,6 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
+from emphasis_core.text.words import is_punctuation
 from training.data.example import Example
 from training.evaluation.metric import Matches
 from training.evaluation.report import CorpusResult
@@ -28,6 +29,17 @@ def text_matches(examples: Sequence[Example], scores: Sequence[np.ndarray]) -> M
         or (len(own) in _LINE_TOKENS and example.shares.max() >= _LINE_AGREEMENT)
     ]
     return Matches.of([gold for gold, _ in counted], [own for _, own in counted])
+
+
+def average_precisions(examples: Sequence[Example], scores: Sequence[np.ndarray]) -> Matches:
+    """For each text that has marked and unmarked words, how near the top its marked words come."""
+    rows = []
+    for example, own in zip(examples, scores, strict=True):
+        words = [not is_punctuation(token) for token in example.passage.tokens]
+        hits = (example.shares >= 0.5)[words][np.argsort(-own[words], kind="stable")]
+        if hits.any() and not hits.all():
+            rows.append([np.mean((np.cumsum(hits) / np.arange(1, len(hits) + 1))[hits])])
+    return Matches(np.array(rows).reshape(-1, 1), (1,))
 
 
 def slide_matches(examples: Sequence[Example], strengths: Sequence[np.ndarray]) -> Matches:

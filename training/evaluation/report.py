@@ -1,7 +1,7 @@
 """report.json: how a model was trained and how it scores. It holds none of the texts."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from emphasis_core.errors import brief
 from emphasis_core.models.configs import REPORT_FILE, damaged
@@ -32,6 +32,52 @@ class CorpusResult(Settings):
     @property
     def cells(self) -> list[str]:
         return [self.corpus, self.split, f"{self.texts:,}", str(self.model), str(self.longest_word)]
+
+
+class Contestant(Settings):
+    """A model's figures on the held-out texts. The last two are its selection's."""
+
+    name: str
+    match: float
+    average_precision: Estimate
+    precision: float
+    recall: float
+
+    @property
+    def cells(self) -> list[str]:
+        figures = (f"{self.match:.1f}", self.average_precision, self.precision, self.recall)
+        return [self.name, *map(str, figures)]
+
+    def __str__(self) -> str:
+        pairs = zip(Verdict.HEADER[1:], self.cells[1:], strict=True)
+        return f"{self.name}: {', '.join(f'{name} {value}' for name, value in pairs)}"
+
+
+class Verdict(Settings):
+    """Whether a run learnt anything that the shipped model does not know, by average precision."""
+
+    HEADER: ClassVar = ["Held out", "Match", "Average precision", "Precision", "Recall"]
+
+    contestants: list[Contestant]
+    beats_chance: bool
+    gain_over_shipped: Estimate
+
+    def __str__(self) -> str:
+        gain = self.gain_over_shipped
+        if not self.beats_chance:
+            return (
+                "Nothing was learnt: this run finds the marked words no better than chance. "
+                "Give it more texts, or marks that follow a pattern."
+            )
+        if gain.low <= 0:
+            return (
+                "This run beats chance, but it learnt nothing that the shipped model does not "
+                "know: it is not clearly better than fast on these texts."
+            )
+        return (
+            "This run learnt something that the shipped model does not know: its average "
+            f"precision is {gain} points above fast's."
+        )
 
 
 class Gain(Settings):
@@ -75,6 +121,7 @@ class Report(Settings):
     unlabelled: list[SourceRecord] = []
     results: list[Result]
     corpora: list[CorpusResult] = []
+    verdict: Verdict | None = None
     gains: list[Gain] = []
     trials: list[TrialRecord] = []
     members: list[MemberRecord] = []
@@ -82,6 +129,13 @@ class Report(Settings):
     selection_f1: dict[str, dict[str, float]] = {}
     dev_fingerprint: str | None = None
     dev_predictions: list[list[float]] = []
+
+    @property
+    def conclusion(self) -> str:
+        """The verdict in words, if the run has one."""
+        is_unfair = any(result.corpus == "quotes" for result in self.corpora)
+        caveat = " That is no fair match: fast was trained on these quotes." * is_unfair
+        return f"{self.verdict}{caveat}" if self.verdict else ""
 
 
 def read_report(folder: Path) -> Report | None:

@@ -34,12 +34,25 @@ class SelectionTask:
             self.links.append(Links.of(document))
         self.gold = np.concatenate(gold) >= 0.5
 
-    def best_rule(self) -> SelectionRule:
+    def best_rule(self, literal: bool = False) -> SelectionRule:
         """One number at a time, since together they would take hundreds of passes."""
-        rule = SelectionRule(threshold=0.5)
-        for name, values in (("floor", _FLOORS), ("threshold", _THRESHOLDS)):
-            rule = max((rule.model_copy(update={name: v}) for v in values.tolist()), key=self.f1)
+        rule = SelectionRule(threshold=0 if literal else 0.5, literal=literal)
+        for name, values in (("floor", _FLOORS), ("threshold", _THRESHOLDS))[: 1 if literal else 2]:
+            rules = [rule.model_copy(update={name: value}) for value in values.tolist()]
+            f1 = list(map(self.f1, rules))
+            best = [rule for rule, score in zip(rules, f1, strict=True) if score == max(f1)]
+            rule = best[len(best) // 2]  # The middle of a plateau is the safest for new texts.
         return rule
+
+    def precision_and_recall(self, rule: SelectionRule) -> tuple[float, float]:
+        chosen = self.selected(rule)
+        right = (chosen & self.gold).sum()
+        return _percent(right, chosen.sum()), _percent(right, self.gold.sum())
+
+    def chance_precision_and_recall(self, rule: SelectionRule) -> tuple[float, float]:
+        """Of as many words as the rule selects, drawn at random."""
+        words = sum(len(each.document.ranking()) for each in self.links)
+        return _percent(self.gold.sum(), words), _percent(self.selected(rule).sum(), words)
 
     def compare(self, rule: SelectionRule) -> dict[str, float]:
         fixed = {f"top-{count}": self.f1(rule, count) for count in (1, 2, 3)}
@@ -53,3 +66,7 @@ class SelectionTask:
         chosen = self.selected(rule, top)
         total = max(chosen.sum() + self.gold.sum(), 1)
         return round(float(200 * (chosen & self.gold).sum() / total), 2)
+
+
+def _percent(part: float, whole: float) -> float:
+    return round(float(100 * part / max(whole, 1)), 1)

@@ -7,6 +7,7 @@ config has to be downloaded before the user decides to start.
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 import transformers
@@ -28,6 +29,7 @@ from training.data.example import Example
 from training.distillation.sources import count_texts
 from training.jobs.queue import job_threads
 from training.learning.precision import in_cpu_bfloat16
+from training.pipeline import check_recipe
 from training.recipes.parts import Part, TwoStageRecipe
 from training.recipes.recipe import Recipe
 
@@ -36,7 +38,8 @@ _START_UP_SECONDS = 20
 
 
 def estimate_seconds(recipe: Recipe, examples: Sequence[Example]) -> float:
-    """Without downloads, and as if no trial were pruned."""
+    """Without downloads, and as if no trial were pruned. It refuses what the job would refuse."""
+    check_recipe(recipe, _backbone_family)
     unlabelled = 0
     if recipe.is_taught:
         unlabelled = sum(map(count_texts, recipe.unlabelled.sources))
@@ -56,7 +59,7 @@ def _seconds(recipe: Recipe, part: Part, examples: Sequence[Example], unlabelled
     """One part's training, and its labelling of the unlabelled texts if it teaches."""
     width, depth = _backbone_size(part.backbone, part.revision)
     layers = part.reading.layer_numbers(depth)
-    batch = [example.passage for example in examples[: part.batch_size]]
+    batch = [example.passage for example in examples[: part.batch_size_for(len(examples))]]
     vectors = torch.randn(sum(map(len, batch)), len(layers), width)
     reading, taught = _pass_seconds(width, layers[-1], batch), 0.0
     if isinstance(part, TwoStageRecipe):
@@ -142,6 +145,15 @@ def _time(work: Callable[[], torch.Tensor]) -> float:
 
 
 def _backbone_size(name: str, revision: str | None) -> tuple[int, int]:
+    config = _backbone_config(name, revision)
+    return config.hidden_size, config.num_hidden_layers
+
+
+def _backbone_family(name: str, revision: str | None) -> str:
+    return family_of(_backbone_config(name, revision).model_type, name).name
+
+
+def _backbone_config(name: str, revision: str | None) -> Any:
     with explaining_hub_errors(f"Cannot find the backbone {name}"):
         folder = Path(name) if Path(name).is_dir() else local_folder(name, revision)
         folder = folder or Path(hf_hub_download(name, "config.json", revision=revision)).parent
@@ -151,5 +163,4 @@ def _backbone_size(name: str, revision: str | None) -> tuple[int, int]:
         raise EmphasisError(
             f"Cannot read the backbone {name}: {brief(error)}. Name a transformers checkpoint."
         ) from error
-    family_of(config.model_type, name)
-    return config.hidden_size, config.num_hidden_layers
+    return config

@@ -31,6 +31,10 @@ class JobRecord(Settings):
     program: list[str]
     arguments: list[str]
     estimate_seconds: float | None = None
+    data: str = ""
+    """What the run learns from, for the table of runs."""
+    work: str = ""
+    """A digest of the recipe and the data."""
     queued_at: float = 0.0
     pid: int | None = None
     started: bool = False
@@ -114,6 +118,10 @@ class Job:
 
 
 def list_jobs() -> list[Job]:
-    """Every run in the runs folder. Names start with the date, so the newest come first."""
-    folders = {p.parent for name in (JOB_FILE, RUN_FILE) for p in runs_folder().glob(f"*/{name}")}
-    return [Job(folder) for folder in sorted(folders, reverse=True)]
+    """Every run in the runs folder, the newest first."""
+    begun: dict[Path, float] = {}
+    for name in (RUN_FILE, JOB_FILE, RECIPE_FILE):  # The last of these never changes.
+        for path in runs_folder().glob(f"*/{name}"):
+            with suppress(OSError):  # It may be deleted meanwhile.
+                begun[path.parent] = path.stat().st_mtime
+    return [Job(folder) for folder in sorted(begun, key=lambda f: (begun[f], f), reverse=True)]

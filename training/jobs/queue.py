@@ -1,5 +1,6 @@
 """Start, stop, resume, pack and delete jobs. They run one at a time, in the order asked."""
 
+import hashlib
 import os
 import re
 import shutil
@@ -14,10 +15,11 @@ from pathlib import Path
 
 import psutil
 
+from emphasis_core.cores import named_threads, usable_cores
 from emphasis_core.errors import EmphasisError
 from emphasis_core.files import write_whole
 from emphasis_core.locations import runs_folder
-from training.data.corpora import QUOTES
+from emphasis_core.models.configs import sha256
 from training.jobs.job import LOG_FILE, RECIPE_FILE, Job, JobRecord, list_jobs
 from training.jobs.runner import queue_lock
 from training.recipes.recipe import Recipe
@@ -26,34 +28,50 @@ MAX_QUEUED = 5
 
 
 def job_threads() -> int:
-    """All cores but one, which is left for the page."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(1, (cores or 1) - 1)
+    """What the owner has set, or else all cores but one, which is left for the page."""
+    return named_threads() or max(1, usable_cores() - 1)
 
 
 def submit(
-    title: str, recipe: Recipe, data: Path, program: Sequence[str], estimate: float | None = None
+    name: str,
+    recipe: Recipe,
+    data: Path | None,
+    program: Sequence[str],
+    estimate: float | None = None,
 ) -> Job:
-    """Queue a new job. `program` is the command line that starts `emphasis`."""
+    """Queue a new job. With no `data`, it trains on the recipe's corpora.
+
+    `program` is the command line that starts `emphasis`.
+    """
     runs_folder().mkdir(parents=True, exist_ok=True)
     with queue_lock(runs_folder()):
         _check_room()
-        job = Job(_new_folder(title))
+        job = Job(_new_folder(name))
         write_whole(job.folder / RECIPE_FILE, recipe.to_toml())
-        if data.parent != QUOTES.folder:  # An upload is a temporary file.
-            data = Path(shutil.copyfile(data, job.folder / "texts.txt"))
-        arguments = [
-            "train",
-            str(job.folder / RECIPE_FILE),
-            "--out",
-            str(job.folder),
-            "--corpus",
-            str(data),
-        ]
-        _launch(
-            job, JobRecord(program=list(program), arguments=arguments, estimate_seconds=estimate)
+        arguments = ["train", str(job.folder / RECIPE_FILE), "--out", str(job.folder)]
+        if data:  # An upload is a temporary file.
+            copy = shutil.copyfile(data, job.folder / f"texts{data.suffix.lower()}")
+            arguments += ["--corpus", str(copy)]
+        record = JobRecord(
+            program=list(program),
+            arguments=arguments,
+            estimate_seconds=estimate,
+            data=data.name if data else " and ".join(recipe.corpora),
+            work=_digest(recipe, data),
         )
+        _launch(job, record)
     return job
+
+
+def find_twin(recipe: Recipe, data: Path | None) -> Job | None:
+    """A job that is doing, or waiting to do, this very work."""
+    work = _digest(recipe, data)
+    active = (job for job in list_jobs() if job.state in ("queued", "running"))
+    return next((job for job in active if (record := job.record) and record.work == work), None)
+
+
+def _digest(recipe: Recipe, data: Path | None) -> str:
+    return hashlib.sha256(f"{recipe.to_toml()}{data and sha256(data)}".encode()).hexdigest()
 
 
 def resume(job: Job, program: Sequence[str]) -> None:
@@ -110,9 +128,8 @@ def _check_room() -> None:
         )
 
 
-def _new_folder(title: str) -> Path:
-    slug = re.sub(r"[^a-z0-9]+", "-", title.lower())[:40].strip("-") or "run"
-    stem = f"{time.strftime('%Y%m%d-%H%M')}-{slug}"
+def _new_folder(name: str) -> Path:
+    stem = re.sub(r"[\W_]+", "-", name.lower())[:40].strip("-") or "run"
     names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     folder = next(runs_folder() / name for name in names if not (runs_folder() / name).exists())
     folder.mkdir()

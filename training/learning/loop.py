@@ -11,7 +11,7 @@ from torch.optim.lr_scheduler import LambdaLR
 
 from emphasis_core.models.protocol import Scores
 from emphasis_core.networks.weights import Weights
-from training.learning.precision import in_mixed_precision, mixed_precision
+from training.learning.precision import in_mixed_precision
 
 
 class DivergedError(ArithmeticError):
@@ -61,7 +61,6 @@ def train_epochs(
     parameters = [p for group in optimizer.param_groups for p in group["params"]]
     steps = max(1, plan.epochs * math.ceil(len(lengths) / plan.batch_size))
     schedule = LambdaLR(optimizer, lambda step: plan.rate((step + 0.5) / steps))
-    scaler = torch.GradScaler(device.type, enabled=mixed_precision(device) is torch.float16)
     for _ in range(plan.epochs):
         batches, total = shuffled_batches(lengths, plan), 0.0
         for batch in batches:
@@ -71,12 +70,10 @@ def train_epochs(
             if not math.isfinite(total):
                 raise DivergedError
             optimizer.zero_grad()
-            torch.autograd.backward(scaler.scale(loss))
+            torch.autograd.backward(loss)
             if plan.clip:
-                scaler.unscale_(optimizer)
                 torch.nn.utils.clip_grad_norm_(parameters, plan.clip)
-            scaler.step(optimizer)
-            scaler.update()
+            optimizer.step()
             schedule.step()
         yield total / max(len(batches), 1)
 

@@ -96,7 +96,9 @@ class MemberLearner:
         epochs = self._epochs(
             lambda batch: self._gold_loss([self.corpus.gold[text] for text in batch]),
             {text: len(self.corpus.gold[text].pieces.ids) for text in texts},
-            Plan(recipe.epochs, recipe.batch_size, recipe.warm_up, clip=recipe.clip),
+            Plan(
+                recipe.epochs, recipe.batch_size_for(len(texts)), recipe.warm_up, clip=recipe.clip
+            ),
             frozen_epochs=recipe.frozen_epochs,
         )
         parameters = [*self.head.parameters(), *self.tuned.values()]

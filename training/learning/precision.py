@@ -13,9 +13,9 @@ def in_mixed_precision(device: torch.device) -> torch.autocast:
 
 
 def mixed_precision(device: torch.device) -> torch.dtype | None:
-    """bfloat16 where the device has it, because T5 overflows float16."""
-    if device.type == "cuda":
-        return torch.bfloat16 if torch.cuda.is_bf16_supported(False) else torch.float16
+    """bfloat16 where the device has it. Never float16, which T5 overflows."""
+    if device.type == "cuda" and torch.cuda.is_bf16_supported(False):
+        return torch.bfloat16
     if device.type == "mps" and torch.backends.mps.is_macos_or_newer(14, 0):
         return torch.bfloat16
     return None

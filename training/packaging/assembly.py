@@ -11,8 +11,9 @@ from emphasis_core.models.configs import (
 )
 from emphasis_core.models.protocol import Scores
 from emphasis_core.models.settings import SelectionRule
-from training.data.example import Example, fingerprint
+from training.data.example import Example, fingerprint, is_crowd_labelled
 from training.distillation.unlabelled import unlabelled_texts
+from training.evaluation.baselines import judge
 from training.evaluation.corpora import corpus_results, dev_results, first_corpus, headline_matches
 from training.evaluation.metric import Matches
 from training.evaluation.report import Gain, Report, Result
@@ -23,6 +24,9 @@ from training.packaging.written_model import Predicted
 from training.runs.run import Run
 from training.search.study import Search
 
+_PLAIN_LINES = 0.1
+_CLEARLY_BETTER_F1 = 3
+
 
 def assemble(run: Run, searches: Sequence[Search], folder: Path) -> None:
     folder.mkdir()
@@ -32,8 +36,9 @@ def assemble(run: Run, searches: Sequence[Search], folder: Path) -> None:
     )
     system, dev = written.predicted[0], run.data.dev
     by_sentence = run.recipe.passages == "sentence"
-    selection = SelectionTask(*first_corpus(run.held_out, system.out_of_fold or []), by_sentence)
-    rule = selection.best_rule()
+    held_out, scores = first_corpus(run.held_out, system.out_of_fold or [])
+    selection = SelectionTask(held_out, scores, by_sentence)
+    rule = _fit_rule(held_out, selection)
     f1 = {"out_of_fold": selection.compare(rule)}
     if dev and system.dev:
         f1["dev"] = SelectionTask(dev, system.dev, by_sentence).compare(rule)
@@ -44,6 +49,7 @@ def assemble(run: Run, searches: Sequence[Search], folder: Path) -> None:
         held_out_texts=len(run.held_out),
         corpora=corpus_results("out of fold", run.held_out, system.out_of_fold or [])
         + dev_results(run.data.train, dev or [], system.dev or []),
+        verdict=judge(held_out, scores, selection, rule),
         unlabelled=unlabelled_texts(run).sources if run.recipe.is_taught else [],
         results=[_result(run, predicted) for predicted in written.predicted],
         gains=[
@@ -62,6 +68,17 @@ def assemble(run: Run, searches: Sequence[Search], folder: Path) -> None:
             member = member_folder(folder, result.name)
             _finish(run, member, read_config(member), rule, result)
     _finish(run, folder, written.config, rule, report.results[0])
+
+
+def _fit_rule(examples: Sequence[Example], selection: SelectionTask) -> SelectionRule:
+    """A house style is taken literally if it leaves lines plain, or if that fits it better."""
+    usual = selection.best_rule()
+    if is_crowd_labelled(examples):
+        return usual
+    literal = selection.best_rule(literal=True)
+    plain = sum(not example.shares.any() for example in examples) / len(examples)
+    is_better = selection.f1(literal) >= selection.f1(usual) + _CLEARLY_BETTER_F1
+    return literal if plain >= _PLAIN_LINES or is_better else usual
 
 
 def _finish(

@@ -7,7 +7,7 @@ from emphasis_core.files import write_whole
 from emphasis_core.models.catalog import SHIPPED_MODELS
 from emphasis_core.models.configs import REPORT_FILE, ModelConfig
 from training.evaluation.metric import Estimate
-from training.evaluation.report import Report
+from training.evaluation.report import Report, Verdict
 from training.recipes.loading import load_recipe
 from training.recipes.recipe import Recipe
 
@@ -40,7 +40,7 @@ These are means of Match_1 to Match_4, with 95% bootstrap intervals. The out-of-
 By corpus, beside picking the longest words. A whole slide's score is the mean of Match_1, 5 and 10.
 
 {corpora}
-
+{verdict}
 Word-level F1 of the selection, against the words that at least half of the annotators marked:
 
 {selection}
@@ -91,6 +91,7 @@ def _card(report: Report, recipe: Recipe, config: ModelConfig) -> str:
     return _CARD.format(
         languages=", ".join(f'"{language}"' for language in recipe.languages),
         held_out=held_out,
+        verdict=_verdict(report),
         single_fold=f"The model trained on {report.texts - held_out:,} of them.\n" * is_one_fold,
         choices=_CHOICES + _PRESET_CHOICES * is_shipped,
         corpora=markdown_table(["Corpus", "Split", "Texts", "Model", "Longest word"], corpora),
@@ -108,6 +109,13 @@ def _card(report: Report, recipe: Recipe, config: ModelConfig) -> str:
 
 def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
+
+
+def _verdict(report: Report) -> str:
+    if report.verdict is None:
+        return ""
+    rows = (contestant.cells for contestant in report.verdict.contestants)
+    return f"\n{markdown_table(Verdict.HEADER, rows)}\n\n{report.conclusion}\n"
 
 
 def _teaching(report: Report, recipe: Recipe) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from copy import deepcopy
 from pathlib import Path
 
 import onnx
@@ -28,7 +29,8 @@ EXPORTABLE_FAMILIES = ("BERT", "RoBERTa", "XLM-RoBERTa")
 class _Graph(nn.Module):
     def __init__(self, member: Member) -> None:
         super().__init__()
-        ((self.head, changes),) = member.folds
+        ((head, changes),) = member.folds
+        self.head = deepcopy(head)  # The graph moves to the CPU, and the member must stay behind.
         self.calibrated = member.config.calibrated and member.config.head.output == "sigmoid"
         self.reading = member.config.reading
         self.backbone = Backbone(member.config.backbone.name, member.config.backbone.revision)

@@ -64,6 +64,7 @@ class MemberRecipe(BackboneRecipe):
     averaged_epochs: Size = 1
     frozen_epochs: OptionalSize = 1
     batch_size: Size = 6
+    min_steps: OptionalSize = 0
     backbone_lr: Positive = 1e-5
     layer_decay: Annotated[float, Field(gt=0, le=1)] = 1.0
     head_lr: Positive = 3e-4
@@ -94,6 +95,12 @@ class MemberRecipe(BackboneRecipe):
     def learns_strengths(self) -> bool:
         return bool(self.epochs or (self.teaching and self.teaching.strength_weight))
 
+    def batch_size_for(self, texts: int) -> int:
+        """Few texts get smaller batches, or training would end after a handful of steps."""
+        if not self.min_steps:
+            return self.batch_size
+        return max(1, min(self.batch_size, texts * self.epochs // self.min_steps))
+
     def trials_in(self, search: "SearchRecipe") -> int:
         return self.trials or search.trials
 
@@ -111,6 +118,7 @@ class SearchRecipe(Settings):
 
     trials: Size = 1
     keep: Size = 3
+    prune: bool = True
     ranges: dict[Searchable, tuple[Weight, Weight]] = {
         "backbone_lr": (7e-7, 2e-5),
         "head_lr": (5e-5, 1e-3),
@@ -150,6 +158,9 @@ class TwoStageRecipe(BackboneRecipe):
     @property
     def label(self) -> str:
         return "two-stage"
+
+    def batch_size_for(self, texts: int) -> int:
+        return self.batch_size
 
     def trials_in(self, search: SearchRecipe) -> int:
         return 1

@@ -144,6 +144,12 @@ class Recipe(Settings):
                 raise ValueError(f"no member's teaching.teachers names the teacher {teacher.label}")
         return self
 
+    def as_format_1(self) -> "Recipe":
+        """Without the settings that presets have gained since, so that their older runs resume."""
+        members = tuple(member.model_copy(update={"min_steps": 0}) for member in self.members)
+        search = self.search.model_copy(update={"prune": True})
+        return self.model_copy(update={"members": members, "search": search})
+
     def to_toml(self) -> str:
         return tomli_w.dumps(self.model_dump(mode="json", exclude_none=True))
 

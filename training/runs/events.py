@@ -13,7 +13,10 @@ EVENTS_FILE = "events.jsonl"
 
 
 class Event(Settings):
-    """`trial`, `fold` and `epoch` count from 1. A refit has no `fold`."""
+    """`trial`, `fold` and `epoch` count from 1. A refit has no `fold`.
+
+    `match` is the run's objective on held-out texts.
+    """
 
     kind: Literal["stage", "epoch", "fold", "trial"]
     time: float = Field(default_factory=time.time)
@@ -33,7 +36,7 @@ class Event(Settings):
         facts = [
             self.message,
             self.loss is not None and f"loss {self.loss:.4f}",
-            self.match is not None and f"Match {self.match:.1f}",
+            self.match is not None and f"score {self.match:.1f}",
             self.seconds is not None and f"{self.seconds:.0f} s",
         ]
         return ": ".join(filter(None, (", ".join(p for p in part if p) for part in (place, facts))))

@@ -1,16 +1,18 @@
 """A run: the folder that a training job writes, and the recipe and data that it is tied to."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock
 
 from emphasis_core.errors import EmphasisError, brief
-from training.data.example import Example, fingerprint
+from emphasis_core.models.protocol import Scores
+from training.data.example import Example, fingerprint, is_crowd_labelled
 from training.data.folds import Split, make_folds
 from training.data.sources import Data
+from training.evaluation.corpora import average_precisions, first_corpus, headline_matches
 from training.recipes.recipe import Recipe
 from training.runs.events import Event, append_event
 from training.runs.record import RUN_FORMAT_VERSION, RunRecord
@@ -34,6 +36,7 @@ class Run:
         version = record.format_version if record else RUN_FORMAT_VERSION
         if record and version == 1 and record.data != fingerprint(data.train):
             data = data.as_format_1()
+        recipe = recipe.as_format_1() if version == 1 else recipe
         splits = make_folds(data.train, recipe.folds, recipe.seed)[: recipe.folds_trained]
         run = cls(folder, recipe, data, splits, listener, version)
         try:
@@ -64,6 +67,12 @@ class Run:
     def split(self, fold: int | None) -> Split:
         """Folds count from 1. A refit has none, and learns from every text."""
         return self.splits[fold - 1] if fold else Split(list(range(len(self.data.train))), [])
+
+    def objective(self, examples: Sequence[Example], scores: Sequence[Scores]) -> float:
+        """What trials are ranked and pruned by: Match, where the labels are a crowd's."""
+        if self.format_version > 1 and not is_crowd_labelled(self.data.train):
+            return average_precisions(*first_corpus(examples, scores)).mean
+        return headline_matches(examples, scores).mean
 
     def lock(self, name: str) -> BaseFileLock:
         """The system releases it when its holder dies, however that happens."""

@@ -17,7 +17,6 @@ from emphasis_core.files import write_whole
 from emphasis_core.models.protocol import Scores, estimate_strengths, normalize
 from emphasis_core.networks.weights import Weights, load_weights, save_weights
 from training.data.folds import Split
-from training.evaluation.corpora import headline_matches
 from training.learning.loop import LearnerMaker
 from training.recipes.parts import Serving
 from training.runs.events import Event
@@ -68,7 +67,7 @@ class Trial:
 
     def score(self, folds: int | None = None) -> float:
         scores = self.out_of_fold(folds)
-        return headline_matches(self.run.held_out[: len(scores)], scores).mean
+        return self.run.objective(self.run.held_out[: len(scores)], scores)
 
     def weights(self, fold: int | None) -> Weights:
         return self._read(load_weights, self._weights_file(fold))
@@ -94,7 +93,7 @@ class Trial:
             # For the curves alone: stopping at the best epoch would flatter the out-of-fold score.
             if gold:
                 scores = learner.predict(split.held_out)
-                match = headline_matches(gold, scores).mean
+                match = self.run.objective(gold, scores)
             self.run.log(
                 Event.model_validate(
                     {"kind": "epoch", **place, "epoch": epoch, "loss": loss, "match": match}

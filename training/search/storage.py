@@ -4,11 +4,11 @@ import warnings
 
 import optuna
 from optuna.storages import BaseStorage, JournalStorage, RDBStorage
-from optuna.storages.journal import JournalFileBackend
 
 from emphasis_core.errors import EmphasisError, brief
 from emphasis_core.files import write_whole
 from training.runs.run import Run
+from training.search.journal import MendingJournal
 
 HEARTBEAT_SECONDS = 3
 _GRACE_SECONDS = 15
@@ -28,8 +28,7 @@ def open_storage(run: Run, url: str | None) -> BaseStorage:
             storage = _connect(url)
             write_whole(marker, "This run's search is kept in PostgreSQL.\n")
             return storage
-        # Optuna's own lock is a file that a killed worker leaves behind.
-        return JournalStorage(JournalFileBackend(str(journal), lock_obj=run.lock("journal")))  # type: ignore[arg-type]
+        return JournalStorage(MendingJournal(journal, run.lock("journal")))
 
 
 def _connect(url: str) -> RDBStorage:

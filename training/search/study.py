@@ -11,6 +11,7 @@ from functools import cache
 
 import optuna
 from filelock import Timeout
+from optuna.exceptions import UpdateFinishedTrialError
 from optuna.storages import BaseStorage, RDBStorage
 from optuna.trial import FrozenTrial, TrialState
 
@@ -33,13 +34,14 @@ class Search:
         self.run, self.part = run, part
         self._places, self._kept = run.recipe.trials_of(part), run.recipe.sets_kept(part)
         self._has_heartbeat = isinstance(storage, RDBStorage)
+        # Nothing is pruned until there are enough whole trials to keep.
+        pruner = optuna.pruners.MedianPruner(n_startup_trials=max(self._kept, 2))
         with run.lock("search"):
             self._study = optuna.create_study(
                 study_name=f"{run_identity(run.folder)}-{part.label}",
                 storage=storage,
                 direction="maximize",
-                # Nothing is pruned until there are enough whole trials to keep.
-                pruner=optuna.pruners.MedianPruner(n_startup_trials=max(self._kept, 2)),
+                pruner=pruner if run.recipe.search.prune else optuna.pruners.NopPruner(),
                 load_if_exists=True,
             )
 
@@ -100,8 +102,19 @@ class Search:
             with ExitStack() as living:
                 if not self._has_heartbeat:
                     living.enter_context(self.run.lock(f"{self.part.label}-{place}"))
-                self._study.optimize(objective, n_trials=1)
+                self._optimize(objective)
         return True
+
+    def _optimize(self, objective: Callable[[optuna.Trial], float]) -> None:
+        """A worker that missed its heartbeats was given up for dead, and its trial with it.
+
+        Optuna then refuses its results. The folds are on disk, so whoever retries picks them up.
+        """
+        try:
+            self._study.optimize(objective, n_trials=1)
+        except (ValueError, UpdateFinishedTrialError) as error:
+            if isinstance(error, ValueError) and "FAIL trial" not in str(error):
+                raise
 
     def _cross_validate(
         self, trial: Trial, stored: optuna.Trial, learners: Callable[[], LearnerMaker]

@@ -9,7 +9,7 @@ import gradio as gr
 
 from emphasis_app.web.access import Access
 from emphasis_app.web.components import markup
-from emphasis_app.web.events import LIVE, PRIVATE, QUIET, errors_as_toasts
+from emphasis_app.web.events import LIVE, QUIET, errors_as_toasts
 from emphasis_app.web.model_cache import ModelCache
 from emphasis_app.web.served_files import serve_file
 from emphasis_app.web.views import jobs as views
@@ -22,6 +22,11 @@ from training.runs.events import read_events
 PROGRAM = (sys.executable, "-m", "emphasis_app.cli")
 
 _CONFIRM = "(password, run) => [password, confirm(`Delete ${run} and its model?`) ? run : null]"
+_SAVE = """(file) => {
+  const link = document.createElement("a");
+  if (file) Object.assign(link, { href: file.url, download: file.orig_name }).click();
+  return null;
+}"""
 
 
 def build(
@@ -38,7 +43,7 @@ def build(
                 for name in ("Stop", "Resume", "Download zip")
             )
             delete = gr.Button("Delete", variant="stop", size="md", min_width=90)
-        packed = gr.File(label="Model folder", visible=False, interactive=False, elem_id="run-zip")
+        packed = gr.File(visible="hidden")
         figure = gr.Plot(show_label=False, container=False, elem_id="curves")
         with gr.Accordion("Trials", open=True):
             trials = markup(elem_id="trials")
@@ -68,7 +73,7 @@ def build(
             stop: gr.update(interactive=job.state in ("queued", "running")),
             resume: gr.update(interactive=job.state in ("stopped", "failed")),
             pack: gr.update(interactive=job.state == "finished"),
-            figure: views.curves(events),
+            figure: gr.update(value=views.curves(events), visible=any(e.epoch for e in events)),
             trials: views.trials_table(events),
             log: views.log_view(job, access.public),
         }
@@ -85,8 +90,8 @@ def build(
         queue.delete(job)
         model_cache.refresh()
 
-    def zip_model(job: Job) -> dict[str, Any]:
-        return gr.update(value=serve_file(partial(queue.pack, job), packed), visible=True)
+    def zip_model(job: Job) -> str:
+        return serve_file(partial(queue.pack, job), packed)
 
     def poll_while_open(selected: gr.SelectData) -> gr.Timer:
         return gr.Timer(active=selected.value == tab.label)
@@ -99,7 +104,8 @@ def build(
         api_name="resume_job",
         **QUIET,
     )
-    pack.click(as_owner(zip_model), who, packed, api_name="pack_run", **PRIVATE)
+    zipped = pack.click(as_owner(zip_model), who, packed, api_name="pack_run", **QUIET)
+    zipped.success(None, packed, packed, js=_SAVE, **QUIET)
     delete.click(as_owner(remove), who, js=_CONFIRM, api_name="delete_run", **QUIET)
     gr.on([tab.select, timer.tick, watched.change], refresh, [watched, seen], shown, **LIVE)
     if isinstance(tab.parent, gr.Tabs):

@@ -1,5 +1,6 @@
 """The Train tab: describe a job, check it, and start it. `runs` follows it from there."""
 
+import time
 from typing import Any
 
 import gradio as gr
@@ -7,27 +8,37 @@ import gradio as gr
 from emphasis_app.web.access import TRAINING_IS_OFF, Access
 from emphasis_app.web.components import markup
 from emphasis_app.web.events import LIVE, PRIVATE, QUIET, errors_as_toasts
-from emphasis_app.web.job_form import MAX_UPLOAD_BYTES, JobForm, is_fixed, preset_recipe
+from emphasis_app.web.job_form import (
+    MAX_UPLOAD_BYTES,
+    JobForm,
+    is_fixed,
+    missing_corpora,
+    preset_recipe,
+)
 from emphasis_app.web.model_cache import ModelCache
 from emphasis_app.web.tabs import runs
 from emphasis_app.web.views.jobs import data_summary
 from emphasis_app.web.views.markup import heading, hint, notice
 from emphasis_core import EmphasisError
-from training.data.corpora import QUOTES
 from training.data.download import download_corpus
 from training.data.folds import make_folds
-from training.data.sources import Data, read_data
+from training.data.sources import Data, read_corpora, read_data
 from training.jobs import queue
 from training.jobs.estimate import estimate_seconds
 from training.recipes.loading import preset_names
 from training.recipes.recipe import Recipe
 
 _FIRST_PRESET = "quick"
-_SOURCES = [("Our small sample", "sample"), ("SemEval corpus", "corpus"), ("My own file", "upload")]
+_SOURCES = [
+    ("Our small sample", "sample"),
+    ("The preset's corpus", "corpus"),
+    ("My own file", "upload"),
+]
 _FIXED = " To change more than its folds, copy its recipe file and use `emphasis train`."
 _UPLOAD_HELP = (
-    "One text a line with **bold** words; repeat a line to count several people's choices. "
-    f"The corpus format works too. Up to {MAX_UPLOAD_BYTES / 1e6:g} MB."
+    "Lines with **bold** words, or any file that Batch reads, with its bold. A line with no bold "
+    "teaches the model to leave such lines alone, and a repeated line counts as several people's "
+    f"choices. The corpus format works too. Up to {MAX_UPLOAD_BYTES / 1e6:g} MB."
 )
 
 
@@ -65,10 +76,11 @@ def build(model_cache: ModelCache, tab: gr.Tab, access: Access) -> None:
                 label="Data",
                 info="The sample is model-labelled, and only for trying this tab",
             )
-            get_corpus = gr.Button("Download the corpus from its organisers (2 MB)", visible=False)
+            get_corpus = gr.Button("Download the corpus from its organisers", visible=False)
             with gr.Column(visible=False) as uploading:
                 upload = gr.File(label="Training texts", height=140, elem_id="train-file")
                 markup(hint(_UPLOAD_HELP))
+            title = gr.Textbox(label="Name of the run", placeholder="Optional", max_lines=1)
             check = gr.Button("Check the data and time the job")
             summary = markup(elem_id="job-summary", elem_classes="collapsing")
             start = gr.Button("Start training", variant="primary", interactive=False)
@@ -78,16 +90,17 @@ def build(model_cache: ModelCache, tab: gr.Tab, access: Access) -> None:
     form: list[Any] = [preset, *settings, source, upload]
     estimate, filled = gr.State(None), gr.State(False)
 
-    def show_source(chosen: str) -> list[dict[str, Any]]:
+    def show_source(chosen: str, name: str) -> list[dict[str, Any]]:
         return [
-            gr.update(visible=chosen == "corpus" and not QUOTES.is_at_hand),
+            gr.update(visible=chosen == "corpus" and bool(missing_corpora(name))),
             gr.update(visible=chosen == "upload"),
         ]
 
-    def fetch_corpus(request: gr.Request, given: str) -> dict[str, Any]:
+    def fetch_corpus(request: gr.Request, given: str, name: str) -> dict[str, Any]:
         with errors_as_toasts():
             access.require_owner(given, request.headers)
-            download_corpus(QUOTES)
+            for corpus in missing_corpora(name):
+                download_corpus(corpus)
         return gr.update(visible=False)
 
     def check_job(
@@ -102,13 +115,16 @@ def build(model_cache: ModelCache, tab: gr.Tab, access: Access) -> None:
         return data_summary(data, seconds), gr.update(interactive=True), seconds
 
     def start_job(
-        request: gr.Request, given: str, seconds: float | None, *choices: Any
+        request: gr.Request, given: str, seconds: float | None, name: str, *choices: Any
     ) -> dict[str, Any]:
+        """A second press finds the first one's job. The queue runs one of these at a time."""
         with errors_as_toasts():
             access.require_owner(given, request.headers)
             chosen = JobForm(*choices)
-            job = queue.submit(
-                chosen.preset, _read(chosen)[0], chosen.data_file(), runs.PROGRAM, seconds
+            recipe, file = _read(chosen)[0], chosen.data_file()
+            name = (name or "").strip() or f"{time.strftime('%Y%m%d-%H%M')}-{chosen.preset}"
+            job = queue.find_twin(recipe, file) or queue.submit(
+                name, recipe, file, runs.PROGRAM, seconds
             )
         return runs.run_choices(job.name)
 
@@ -119,8 +135,14 @@ def build(model_cache: ModelCache, tab: gr.Tab, access: Access) -> None:
         ]
 
     tab.select(fill_once, filled, [filled, preset, *settings], **LIVE)
-    preset.input(_preset_values, preset, [preset, *settings], **LIVE)
-    source.change(show_source, source, [get_corpus, uploading], **LIVE)
+    preset.change(_preset_values, preset, [preset, *settings], **LIVE)
+    gr.on(
+        [source.change, preset.change],
+        show_source,
+        [source, preset],
+        [get_corpus, uploading],
+        **LIVE,
+    )
     gr.on(
         [field.change for field in form],
         lambda: ("", gr.update(interactive=False)),
@@ -128,13 +150,15 @@ def build(model_cache: ModelCache, tab: gr.Tab, access: Access) -> None:
         [summary, start],
         **LIVE,
     )
-    get_corpus.click(fetch_corpus, password, get_corpus, **PRIVATE)
+    get_corpus.click(fetch_corpus, [password, preset], get_corpus, **PRIVATE)
     check.click(check_job, [password, *form], [summary, start, estimate], **PRIVATE)
-    start.click(start_job, [password, estimate, *form], watched, **QUIET)
+    started = start.click(start_job, [password, estimate, title, *form], watched, **QUIET)
+    started.success(lambda: ("", gr.update(interactive=False)), None, [summary, start], **LIVE)
 
 
 def _read(form: JobForm) -> tuple[Recipe, Data]:
-    recipe, data = form.recipe(), read_data(form.data_file())
+    recipe, file = form.recipe(), form.data_file()
+    data = read_data(file) if file else read_corpora(recipe.corpora)
     make_folds(data.train, recipe.folds, recipe.seed)  # Too few texts should be said now.
     return recipe, data
 

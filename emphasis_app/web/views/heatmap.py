@@ -57,7 +57,7 @@ def heatmap_notes(document: Document, pinned: Mapping[int, bool]) -> str:
     notes = reasons[:_REASONS_SHOWN] + [f"{more:,} more came along in such ways."] * (more > 0)
     roles = {word.role for word in document.words}
     if "body" in roles and (quiet := [name for role, name in _ROLES.items() if role in roles]):
-        notes.append(f"Grey words are {' or '.join(quiet)}, and are not suggested.")
+        notes.append(f"Not suggested, and so grey: {', '.join(quiet)}.")
     if all(word.is_punctuation for word in document.words):
         notes.append("There is no word to emphasise here.")
     return hint(" ".join(notes)) * bool(notes) + "".join(map(notice, document.notices))

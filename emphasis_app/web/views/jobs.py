@@ -17,6 +17,7 @@ from emphasis_app.web.views.markup import (
     table,
     without_paths,
 )
+from emphasis_app.web.views.scores import verdict
 from emphasis_core import EmphasisError
 from training.data.sources import Data
 from training.data.typed import TypedText
@@ -62,7 +63,11 @@ def job_status(job: Job, events: Sequence[Event], public: bool) -> str:
     elif state == "failed":
         parts.append(notice(job.failure, problem=True))
     elif state == "finished":
+        if report := read_report(job.model_folder):
+            parts.append(verdict(report))
         parts.append(hint(f"Choose runs/{job.name} as the model in any other tab."))
+    if not any(event.epoch for event in events):
+        parts.append(hint("The curves will appear here after the first epoch."))
     header = ["Backbone", *(f"Fold {fold}" for fold in range(1, recipe.folds_trained + 1))]
     rows = (
         [escape(name), *(_cell(c, state == "running") for c in row)] for name, row in grid.items()
@@ -76,7 +81,7 @@ def job_status(job: Job, events: Sequence[Event], public: bool) -> str:
 
 
 def curves(events: Sequence[Event]) -> Figure:
-    """Training loss and held-out Match by epoch, for the latest few folds."""
+    """Training loss and held-out score by epoch, for the latest few folds."""
     folds: dict[str, dict[int | None, Event]] = {}
     for event in events:
         if event.kind == "epoch":
@@ -96,7 +101,7 @@ def curves(events: Sequence[Event]) -> Figure:
             )
             figure.add_trace(line, row=1, col=column)
     figure.update_xaxes(title="Epoch", tickformat="d", dtick=1)
-    figure.update_yaxes(title="Training loss", col=1).update_yaxes(title="Held-out Match", col=2)
+    figure.update_yaxes(title="Training loss", col=1).update_yaxes(title="Held-out score", col=2)
     return styled(figure)
 
 
@@ -113,7 +118,7 @@ def trials_table(events: Sequence[Event]) -> str:
         for event in trials.values()
     ]
     return (
-        table(["Backbone", "Trial", "Outcome", "Match", "Parameters"], rows)
+        table(["Backbone", "Trial", "Outcome", "Score", "Parameters"], rows)
         if rows
         else hint("No trial has ended yet.")
     )
@@ -128,19 +133,18 @@ def runs_table(jobs: Sequence[Job]) -> str:
     if not jobs:
         return hint("No runs yet. Yours will be listed here, with their scores.")
     return table(
-        ["Run", "State", "Out of fold", "Dev"],
-        ([job.name, job.state, *_scores(job)] for job in jobs),
+        ["Run", "Data", "State", "Match, out of fold", "Match, dev"], map(_run_cells, jobs)
     )
 
 
-def _scores(job: Job) -> list[str]:
+def _run_cells(job: Job) -> list[str]:
+    data, scores = (record.data if (record := job.record) else ""), ["not yet", "not yet"]
     with suppress(EmphasisError):
         if report := read_report(job.model_folder):
-            result = report.results[0]
-            return [
-                str(scores["mean"]) if scores else "" for scores in (result.out_of_fold, result.dev)
-            ]
-    return ["", ""]
+            result, data = report.results[0], f"{data} ({report.texts:,} texts)".strip()
+            splits = (result.out_of_fold, result.dev)
+            scores = [str(split["mean"]) if split else "no dev set" for split in splits]
+    return [job.name, data or "not recorded", job.state, *scores]
 
 
 def _cell(cell: Cell, running: bool) -> str:

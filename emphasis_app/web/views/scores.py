@@ -1,8 +1,8 @@
 """The Models tab's table of scores, from a model's own report."""
 
-from emphasis_app.web.views.markup import heading, hint, table
+from emphasis_app.web.views.markup import heading, hint, notice, table
 from training.evaluation.metric import MEASURES, Estimate
-from training.evaluation.report import Report
+from training.evaluation.report import Report, Verdict
 
 # Match_1…4 and their mean from the two papers, and the fingerprint of the dev set that they used.
 PUBLISHED = {
@@ -17,6 +17,11 @@ _MATCH = (
     "Match 2 asks how many of the model's two best words are also among the two that people "
     "marked most, in percent; Match 1, 3 and 4 do the same for other counts. "
     "Brackets hold 95% bootstrap intervals."
+)
+_VERDICT = (
+    "Average precision is 100 when every marked word ranks above every other. Trust it over Match "
+    "when few people marked each text. Precision is the part of the selected words that were "
+    "marked, and recall the part of the marked words that were selected."
 )
 _SPLITS = {
     "dev": "Dev is a set of texts that is kept apart from training.",
@@ -36,13 +41,21 @@ def score_table(report: Report, split: str) -> str:
     ]
     if split == "dev" and report.dev_fingerprint == PUBLISHED_DEV:
         rows += [[name, *(f"{v:.1f}" for v in values)] for name, values in PUBLISHED.items()]
-    verdicts = (_verdict(report, gain.over, getattr(gain, split)) for gain in report.gains)
+    verdicts = (_gain(report, gain.over, getattr(gain, split)) for gain in report.gains)
     return (
         heading("Scores", f"{_MATCH} {_SPLITS[split]}")
         + table(["Model", "Match 1", "Match 2", "Match 3", "Match 4", "Mean"], rows)
         + hint(" ".join([*verdicts, about]))
         + _by_corpus(report)
+        + (heading("Against chance and fast") + verdict(report) if report.verdict else "")
     )
+
+
+def verdict(report: Report) -> str:
+    if report.verdict is None:
+        return ""
+    rows = (contestant.cells for contestant in report.verdict.contestants)
+    return notice(report.conclusion) + table(Verdict.HEADER, rows) + hint(_VERDICT)
 
 
 def _by_corpus(report: Report) -> str:
@@ -52,7 +65,7 @@ def _by_corpus(report: Report) -> str:
     return heading("By corpus", about) + table(header, rows) if rows else ""
 
 
-def _verdict(report: Report, baseline: str, gain: Estimate | None) -> str:
+def _gain(report: Report, baseline: str, gain: Estimate | None) -> str:
     if gain is None:
         return ""
     reading = "better" if gain.low > 0 else "worse" if gain.high < 0 else "no clear difference"
