@@ -44,7 +44,11 @@ def _upload(address: str, name: str) -> Send:
     async def send(sender: Typist, _turn: int) -> None:
         stored = await sender.client.post("/gradio_api/upload", files={"files": (name, content)})
         file = {"path": stored.json()[0], "meta": {"_type": "gradio.FileData"}}
-        request = {"fn_index": look, "data": [file, ""], "session_hash": "sender"}
+        request = {
+            "fn_index": look,
+            "data": [file, "", "", "", "fast", "auto", 3, 15, "{}"],
+            "session_hash": "sender",
+        }
         (await sender.client.post("/gradio_api/run/predict", json=request)).raise_for_status()
 
     return send

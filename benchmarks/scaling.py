@@ -17,7 +17,7 @@ import openpyxl
 from benchmarks.measuring import texts
 from emphasis_app.web.views.heatmap import heatmap_notes, heatmap_passages
 from emphasis_core import EmphasisError, Emphasizer, export, make_poster
-from emphasis_core.batch.job import Batch
+from emphasis_core.documents.batch import Batch
 from emphasis_core.exports.formats import TEXT_FORMATS
 from emphasis_core.models.settings import SelectionRule
 from emphasis_core.selection.amount import select
@@ -86,6 +86,7 @@ FILE_SHAPES: dict[str, Callable[[int], bytes]] = {
     "keys.jsonl": lambda size: "\n".join(
         json.dumps({"text": "Go", f"key{n % 150}": n}) for n in range(size)
     ).encode(),
+    "paragraphs.md": lambda size: b"Go *far* with [a](b) and `c`.\n\n" * size,
     "empty-cues.srt": partial(_cues, text=""),
     "endless.srt": partial(_cues, text="and"),
 }

@@ -7,6 +7,8 @@ from pydantic import ValidationError
 
 # Modules whose packages have another name.
 _PACKAGES = {
+    "docx": "python-docx",
+    "pptx": "python-pptx",
     "fontTools": "fonttools",
     "markdown_it": "markdown-it-py",
     "resvg_py": "resvg-py",

@@ -1,5 +1,6 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
+import errno
 import os
 import re
 import secrets
@@ -11,6 +12,7 @@ from pathlib import Path
 from emphasis_core.errors import EmphasisError, brief
 
 MAX_FILE_BYTES = 50_000_000
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 # Offered every encoding that it knows, chardet misreads short Western files.
 _UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
@@ -86,24 +88,24 @@ def replacing(path: Path) -> Iterator[Path]:
             scratch.unlink()
 
 
-@contextmanager
-def explaining_write_errors(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise EmphasisError(
-            f"Cannot write {path}: {brief(error)}. Choose a writable folder with free space."
-        ) from error
-
-
 def write_whole(path: Path, content: str | bytes) -> None:
+    """It writes through a link, and a file that is replaced keeps its permissions."""
     data = content.encode("utf-8") if isinstance(content, str) else content
-    with explaining_write_errors(path):
+    try:
         if path.exists() and not path.is_file():  # A device or a pipe cannot be swapped in.
             path.write_bytes(data)
             return
         with replacing(path.resolve()) as scratch:
+            scratch.touch()
+            if path.exists():
+                shutil.copymode(path, scratch)
             scratch.write_bytes(data)
+    except OSError as error:
+        if error.errno in NO_ROOM:  # That is the machine's trouble, not bad input.
+            raise OSError(error.errno, error.strerror, str(path)) from error
+        raise EmphasisError(
+            f"Cannot write {path}: {brief(error)}. Choose a folder that exists and is writable."
+        ) from error
 
 
 def refuse_overwrite(source: Path, output: Path) -> None:

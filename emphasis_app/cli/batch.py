@@ -1,17 +1,19 @@
-"""Score a file of texts."""
+"""Give a deck, a document, a table or subtitles back with their emphasis."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 
 from emphasis_app.cli.options import add_model_and_choices, read_choices
 from emphasis_core import Emphasizer
-
-_FORMATS = ".txt, .csv, .tsv, .xlsx, .jsonl, .srt or .vtt"
+from emphasis_core.documents.batch import Batch
+from emphasis_core.documents.formats import FORMATS, default_model
+from emphasis_core.documents.protocol import ReadOptions
+from emphasis_core.exports.segments import without_controls
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help=_FORMATS)
+    parser.add_argument("file", type=Path, metavar="FILE", help=", ".join(FORMATS))
     parser.add_argument(
         "--output",
         type=Path,
@@ -20,28 +22,27 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="its extension chooses the format",
     )
     parser.add_argument("--column", help="the heading or key of the texts")
-    parser.add_argument("--sheet", help="a workbook's sheet (default: the one with the most texts)")
+    parser.add_argument("--sheet", help="a workbook's sheet (default: all that have the column)")
+    parser.add_argument(
+        "--header", action=BooleanOptionalAction, help="whether a table's first row is headings"
+    )
     parser.add_argument("--encoding", help="such as cp1250 (default: detected)")
     parser.add_argument(
         "--separator", help="of a table's cells: a character, tab or none (default: detected)"
     )
-    add_model_and_choices(parser)
+    parser.add_argument("--colour", metavar="#RRGGBB", help="also colour the emphasis")
+    add_model_and_choices(parser, default=None)
 
 
 def run(options: Namespace) -> None:
     from tqdm import tqdm
 
-    from emphasis_core.batch.job import Batch
-
     choices = read_choices(options)
-    batch = Batch.read(
-        options.file, options.column, options.sheet, options.encoding, options.separator
-    )
-    batch = batch.with_marks(options.column) if choices.keep_bold else batch
-    batch.check_output(options.output)
-    documents = batch.score(Emphasizer.load(options.model), choices)
-    count = len(batch.table.rows)
-    notices = batch.write(
-        tqdm(documents, total=count, unit=" texts", leave=False, disable=None), options.output
-    )
-    print(*notices, f"Wrote {count:,} text(s).", sep="\n", file=sys.stderr)
+    reading = (options.column, options.sheet, options.encoding, options.separator, options.header)
+    batch = Batch.read(options.file, ReadOptions(*reading))
+    batch.check_output(options.output, options.colour)
+    documents = batch.score(Emphasizer.load(options.model or default_model(batch.path)), choices)
+    count = len(batch.file.texts)
+    progress = tqdm(documents, total=count, unit=" texts", leave=False, disable=None)
+    notices = batch.write(progress, options.output, options.colour, choices.keep_bold)
+    print(*map(without_controls, notices), f"Wrote {count:,} text(s).", sep="\n", file=sys.stderr)

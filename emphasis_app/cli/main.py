@@ -1,9 +1,9 @@
 """Parse the command line, run the command, and turn bad input into one line and exit code 2."""
 
 import argparse
-import errno
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from emphasis_core.errors import EmphasisError, brief, explaining_missing_packages
 from emphasis_core.exports.segments import without_controls
+from emphasis_core.files import NO_ROOM
 
 _COMMANDS = (
     *("serve", "suggest", "batch", "compare", "models"),
@@ -26,6 +27,8 @@ class _Parser(argparse.ArgumentParser):
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    # As an exception, SIGTERM lets scratch files be cleared away.
+    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     try:
         with explaining_missing_packages("This command"):
             options = _parse(sys.argv[1:] if arguments is None else arguments)
@@ -39,7 +42,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except OSError as error:
-        remedy = "Free some space" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "Mend that"
+        sys.unraisablehook = lambda _: None  # A half-written file fails again as it is let go.
+        remedy = "Free some space" if error.errno in NO_ROOM else "Mend that"
         return _fail(
             f"{error.filename or 'The system says'}: {brief(error)}. {remedy} and run this again.",
             1,

@@ -8,10 +8,9 @@ from emphasis_core.selection.choices import Choices
 MODEL_HELP = "a name from `emphasis models`, a model folder, or a Hub repo"
 
 
-def add_model_and_choices(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--model", default=DEFAULT_MODEL, help=f"{MODEL_HELP} (default: %(default)s)"
-    )
+def add_model_and_choices(parser: ArgumentParser, default: str | None = DEFAULT_MODEL) -> None:
+    usual = default or "prose for decks and documents, or else fast"
+    parser.add_argument("--model", default=default, help=f"{MODEL_HELP} (default: {usual})")
     parser.add_argument(
         "--top",
         type=_positive,

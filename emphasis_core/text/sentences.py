@@ -22,8 +22,8 @@ def sentence_starts(text: str, words: Sequence[Span]) -> set[int]:
     flat = _SPACE.sub(" ", straighten(text[offset : words[-1].end]))
     ends = break_positions(SentenceBreaker(flat, "en"))
     found = {bisect_left(starts, offset + end) for end in ends} - {len(words)}
-    return {index for index in found if not _is_abbreviation(text[slice(*words[index - 1])])}
+    return {index for index in found if not is_abbreviation(text[slice(*words[index - 1])])}
 
 
-def _is_abbreviation(word: str) -> bool:
+def is_abbreviation(word: str) -> bool:
     return word[0].isalpha() and word.endswith(".")

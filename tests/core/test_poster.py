@@ -121,3 +121,12 @@ def test_an_unknown_look_lists_the_known():
 def test_lines_may_break_only_where_unicode_allows(text, boxes):
     (line,) = make_boxes(document(text), LOOKS["swiss"])
     assert [box.text for box in line] == boxes
+
+
+@pytest.mark.parametrize(
+    "text", ["a" + "\n" * 19_998 + "b", "a" + "\u0301" * 19_999, "go " * 6000], ids=len
+)
+def test_a_text_past_the_limit_is_cut_short_with_a_notice(text):
+    poster = make_poster(document(text))
+    assert "1,500 characters and 40 lines" in poster.notices[0]
+    assert poster.svg.count("<use") <= 1501

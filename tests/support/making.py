@@ -26,9 +26,15 @@ def document(text, selected=(), scores=None):
     scores = scores or [1 / max(len(spans), 1)] * len(spans)
     words = (
         Word(
-            text[start:end], start, end, score, 0, index in selected or text[start:end] in selected
+            text[start:end],
+            start,
+            end,
+            score,
+            0,
+            index in selected or text[start:end] in selected,
+            score,
         )
-        for index, ((start, end), score) in enumerate(zip(spans, scores, strict=True))
+        for index, ((start, end), score) in enumerate(zip(spans, scores, strict=False))
     )
     return Document(text, tuple(words), "test")
 

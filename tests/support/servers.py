@@ -81,13 +81,13 @@ def http_server(respond, pace=lambda path, offset: None):
             server.shutdown()
 
 
-def call(address, name, *data):
+def call(address, name, *data, headers=None):
     """Call a handler as any visitor can, shown on the page or not. Gives the final message."""
     dependencies = httpx.get(f"{address}/config").json()["dependencies"]
     (index,) = (d["id"] for d in dependencies if d["api_name"] == name)
     session = os.urandom(6).hex()
     request = {"fn_index": index, "data": data, "session_hash": session}
-    httpx.post(f"{address}/gradio_api/queue/join", json=request).raise_for_status()
+    httpx.post(f"{address}/gradio_api/queue/join", json=request, headers=headers).raise_for_status()
     with httpx.stream(
         "GET", f"{address}/gradio_api/queue/data?session_hash={session}", timeout=120
     ) as stream:
@@ -95,3 +95,18 @@ def call(address, name, *data):
             json.loads(line[5:]) for line in stream.iter_lines() if line.startswith("data:")
         )
         return next(message for message in messages if message["msg"] == "process_completed")
+
+
+def call_studio(address, function, draft):
+    """Call one of the heatmap's own functions, as its script does."""
+    components = httpx.get(f"{address}/config").json()["components"]
+    (heatmap,) = (c["id"] for c in components if c["props"].get("elem_id") == "heatmap")
+    request = {
+        "component_id": heatmap,
+        "fn_name": function,
+        "data": [draft, None],
+        "session_hash": "a",
+    }
+    return (
+        httpx.post(f"{address}/gradio_api/component_server", json=request).raise_for_status().json()
+    )

@@ -8,7 +8,7 @@ import pytest
 
 from emphasis_core import EmphasisError
 from tests.support.servers import http_server
-from training.data.bold import read_bold_lines
+from training.data.bold import read_bold_texts
 from training.data.corpora import QUOTES, Release
 from training.data.corpus import read_corpus, read_predictions, write_corpus, write_predictions
 from training.data.download import download_corpus
@@ -76,11 +76,11 @@ def test_predictions_use_fixed_notation_and_must_match_the_gold_file(tmp_path):
 def test_repeats_of_a_bold_line_are_its_annotators(tmp_path):
     lines = "**Don't stop** “now”\n\n  Don't  **stop** “now” \nDon't stop “now”\n"
     lines += "No marks here\n2 \\* **two**\n"
-    (first, second), warnings = read_bold_lines(saved(tmp_path, lines))
+    (first, plain, second), warnings = read_bold_texts(saved(tmp_path, lines))
     assert first.passage.text == 'Don\'t stop "now"'
     assert first.labels == ("BOO", "IOO", "IBO", "OOO", "OOO", "OOO")
     assert second.tokens == ("2", "*", "two")
-    assert warnings == ["Left out 1 text(s) with no bold word."]
+    assert (plain.labels, warnings) == (("O", "O", "O"), [])
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ import pytest
 
 from emphasis_core import EmphasisError
 from emphasis_core.locations import ASSETS
+from emphasis_core.models.catalog import SHIPPED_MODELS
 from training.evaluation.report import read_report
 from training.recipes.loading import load_recipe, parse_recipe, preset_names
 
@@ -29,11 +30,9 @@ def test_the_paper_preset_is_the_papers():
         )
 
 
-@pytest.mark.parametrize(
-    ("model", "preset"), [("fast", "fast"), ("distfuse", "distfuse"), ("two-stage", "two-stage")]
-)
-def test_each_shipped_model_was_made_by_its_preset(model, preset):
-    assert parse_recipe(read_report(ASSETS / "models" / model).recipe, model) == load_recipe(preset)
+@pytest.mark.parametrize("model", SHIPPED_MODELS)
+def test_each_shipped_model_was_made_by_its_preset(model):
+    assert parse_recipe(read_report(ASSETS / "models" / model).recipe, model) == load_recipe(model)
 
 
 @pytest.mark.parametrize(

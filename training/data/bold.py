@@ -1,9 +1,12 @@
-"""Training texts as plain lines with `**bold**` words. Repeats of a line are its annotators."""
+"""Training texts with their emphasis in bold. Repeats of a text are its annotators."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from emphasis_core.documents.batch import Batch
+from emphasis_core.documents.lines import PlainLines
+from emphasis_core.documents.protocol import Text
 from emphasis_core.errors import EmphasisError
 from emphasis_core.files import read_text
 from emphasis_core.text.bold import read_bold
@@ -14,33 +17,48 @@ Markings = Mapping[str, list[list[bool]]]
 """By text: for each of its repeats, whether each character is bold."""
 
 
-def read_bold_lines(path: Path, keep_unmarked: bool = False) -> tuple[list[Example], list[str]]:
-    """The examples, and warnings about what was left out."""
-    markings = read_markings(path, _parse)
-    marked = {text: marks for text, marks in markings.items() if any(map(any, marks))}
-    if not marked:
+def read_bold_texts(path: Path) -> tuple[list[Example], list[str]]:
+    """The examples in any file that Batch reads, and the notices from reading it.
+
+    A text with no bold is kept: it teaches that some texts have nothing to emphasise.
+    """
+    batch, markings = _open(path), defaultdict(list)
+
+    def read(text: Text) -> None:
+        for paragraph in text.paragraphs:
+            has_marks = text.marked is not None and not paragraph.bold
+            plain, spans = (
+                read_bold(text.marked or "") if has_marks else (paragraph.text, paragraph.bold)
+            )
+            bold = [False] * len(plain)
+            for start, end in spans:
+                bold[start:end] = [True] * (end - start)
+            plain, bold = single_spaced(plain, bold)
+            if plain:
+                markings[plain].append(bold)
+
+    batch.check_each(read)
+    if not any(any(bold) for repeats in markings.values() for bold in repeats):
         raise EmphasisError(
             f"{path.name} has no **bold** words and is not in the corpus format. "
-            "Put two stars on each side of the words to emphasise."
+            "Make the words to emphasise bold, or put two stars on each side of them."
         )
-    if keep_unmarked:
-        return list(to_examples(markings, split_text)), []
-    unmarked = len(markings) - len(marked)
-    warnings = [f"Left out {unmarked} text(s) with no bold word."] if unmarked else []
-    return list(to_examples(marked, split_text)), warnings
+    return list(to_examples(markings, split_text)), batch.file.notices
 
 
-def read_markings(path: Path, parse: Callable[[str], tuple[str, list[bool]]]) -> Markings:
-    markings: dict[str, list[list[bool]]] = defaultdict(list)
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
-        try:
-            check_length(line)
-            text, bold = parse(line)
-        except EmphasisError as error:
-            raise EmphasisError(f"{path.name}, line {number}: {error}") from error
-        if text:
-            markings[text].append(bold)
-    return markings
+def _open(path: Path) -> Batch:
+    """A list of lines may have no extension, or be named as Markdown for the sake of its stars."""
+    if path.suffix.lower() not in ("", ".txt", ".md"):
+        return Batch.read(path)
+    notices: list[str] = []
+    text = read_text(path, notices=notices)
+    if text.startswith("{\\rtf"):
+        raise EmphasisError(f"{path.name} is RTF. Save it as .docx, or as plain text.")
+    if path.suffix.lower() == ".md" and ("\n\n" in text.strip() or text.startswith(("#", "-"))):
+        return Batch.read(path)
+    batch = Batch(path, PlainLines(text, notices))
+    batch.check_each(lambda line: check_length(line.content))
+    return batch
 
 
 def to_examples(
@@ -64,11 +82,3 @@ def single_spaced(text: str, bold: Sequence[bool]) -> tuple[str, list[bool]]:
     kept = [i for i, c in enumerate(text.rstrip()) if not c.isspace() or text[i - 1 : i].strip()]
     spaced = "".join(" " if text[i].isspace() else text[i] for i in kept)
     return spaced, [bold[i] and not text[i].isspace() for i in kept]
-
-
-def _parse(line: str) -> tuple[str, list[bool]]:
-    text, spans = read_bold(line)
-    bold = [False] * len(text)
-    for start, end in spans:
-        bold[start:end] = [True] * (end - start)
-    return single_spaced(text, bold)

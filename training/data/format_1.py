@@ -5,6 +5,7 @@ ICU finds differently would no longer fit its own run, so such a run resumes wit
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate, pairwise
@@ -13,12 +14,13 @@ from typing import Any
 
 import regex
 
+from emphasis_core.files import read_text
 from emphasis_core.text.letter_case import SENTENCE_ENDS
 from emphasis_core.text.passage import MAX_PASSAGE_BYTES
 from emphasis_core.text.splitting import MAX_PASSAGE_WORDS, TypedPassage
 from emphasis_core.text.tokens import typed_tokens
 from emphasis_core.text.words import Span, straighten
-from training.data.bold import read_markings, single_spaced, to_examples
+from training.data.bold import single_spaced, to_examples
 from training.data.example import Example
 
 _ITEM = re.compile(r"(\*\*)|\\([^\w\s]|_)|(.)")
@@ -32,7 +34,9 @@ _BETWEEN_WORDS = r"""(?x) (?<=[<>"()\[\]{}*…—。，、！？]) | (?=[<>"()\[
 
 
 def read_bold_lines_as_format_1(path: Path) -> list[Example]:
-    markings = read_markings(path, _parse)
+    markings = defaultdict(list)
+    for text, bold in map(_parse, read_text(path).split("\n")):
+        markings[text].append(bold)
     return list(to_examples({t: m for t, m in markings.items() if any(map(any, m))}, _split))
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from emphasis_core.files import read_text
 from emphasis_core.locations import ASSETS
 from emphasis_core.models.configs import sha256
-from training.data.bold import read_bold_lines
+from training.data.bold import read_bold_texts
 from training.data.corpora import PUBLIC_CORPORA, QUOTES
 from training.data.corpus import read_corpus
 from training.data.example import Example
@@ -18,7 +18,7 @@ SAMPLE = ASSETS / "sample.txt"
 BUSINESS = ASSETS / "business.txt"
 OWN_FILE = "a file supplied by whoever trained this model"
 
-_CORPUS_LINE = re.compile(r"^[^\s*]+[\t ]+\S+[\t ]+[BIO](?:\t|\||$)", re.MULTILINE)
+_CORPUS_LINE = re.compile(r'[^\s*]+[\t ]+(?!\*\*\S)\S+[\t ]+"?[BIO](?:\t|\||"|$)', re.MULTILINE)
 _FEW_TEXTS = 200
 _BUSINESS_CREDIT = "this project's business bullets and notices, model-written and model-labelled"
 # They have one labeller. On the slides, a line's best words get about half of the annotators.
@@ -37,7 +37,7 @@ class Data:
 
     def as_format_1(self) -> "Data":
         """The same file, with the tokens that a run of format 1 found in it."""
-        if self.file is None or _is_corpus(read_text(self.file)):
+        if self.file is None or _is_corpus(self.file):
             return self
         return replace(self, train=read_bold_lines_as_format_1(self.file))
 
@@ -59,7 +59,9 @@ def read_data(train: Path, dev: Path | None = None) -> Data:
             f"With under {_FEW_TEXTS} texts, the model will be weak and its scores rough."
         )
     if blank := sum(not example.shares.any() for example in examples):
-        warnings.append(f"{blank} text(s) have no emphasised word.")
+        warnings.append(
+            f"{blank} text(s) have no emphasis, and teach the model to leave some plain."
+        )
     return Data(examples, _read_dev(dev), credit, tuple(warnings), train)
 
 
@@ -70,7 +72,7 @@ def read_corpora(names: Sequence[str], dev: Path | None = None) -> Data:
         if corpus := PUBLIC_CORPORA.get(name):
             own = [e for file in corpus.training_files for e in read_corpus(corpus.file(file))]
         else:
-            lines = read_bold_lines(BUSINESS, keep_unmarked=True)[0]
+            lines = read_bold_texts(BUSINESS)[0]
             own = [replace(line, agreement=_BUSINESS_AGREEMENT) for line in lines]
         examples += _named(name, own)
         credits.append(corpus.credit if corpus else _BUSINESS_CREDIT)
@@ -92,12 +94,17 @@ def _named(corpus: str, examples: Sequence[Example]) -> list[Example]:
 
 
 def read_labelled(path: Path) -> tuple[list[Example], list[str]]:
+    if not _is_corpus(path):
+        return read_bold_texts(path)
     notices: list[str] = []
-    if _is_corpus(read_text(path, notices=notices)):
-        return read_corpus(path), notices
-    examples, warnings = read_bold_lines(path)
-    return examples, notices + warnings
+    read_text(path, notices=notices)
+    return read_corpus(path), notices
 
 
-def _is_corpus(text: str) -> bool:
-    return bool(_CORPUS_LINE.search(text)) or ("\t" in text and "**" not in text)
+def _is_corpus(path: Path) -> bool:
+    """By its first line. A .txt file with tabs and no stars is taken for a faulty corpus file."""
+    if path.suffix.lower() in (".pptx", ".docx", ".xlsx", ".ppt", ".doc", ".xls", ".pdf"):
+        return False
+    text = read_text(path).lstrip()
+    has_only_tabs = "\t" in text and "**" not in text
+    return bool(_CORPUS_LINE.match(text)) or (has_only_tabs and path.suffix.lower() in ("", ".txt"))

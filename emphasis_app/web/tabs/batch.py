@@ -1,134 +1,129 @@
-"""The Batch tab: a file of texts in, the same file with emphasis out."""
+"""The Batch tab: a file in, and the same file with its emphasis out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
 
 from emphasis_app.web.access import Access
+from emphasis_app.web.batch_form import BatchForm
 from emphasis_app.web.batch_run import BatchRun
-from emphasis_app.web.components import amount_control, markup, model_picker
-from emphasis_app.web.draft import amount_choices
+from emphasis_app.web.components import amount_control, markup, model_picker, static
 from emphasis_app.web.events import LIVE, QUIET
 from emphasis_app.web.model_cache import ModelCache
 from emphasis_app.web.served_files import serve_file
-from emphasis_app.web.views.heatmap import still_heatmap
-from emphasis_app.web.views.markup import heading, hint, notice, progress_bar, table
-from emphasis_core import Document, EmphasisError
-from emphasis_core.batch.job import FORMATS, Batch
+from emphasis_app.web.views import batch as views
+from emphasis_app.web.views.markup import hint, notice, progress_bar
+from emphasis_core.documents.conversion import CONVERSIONS
+from emphasis_core.documents.formats import FORMATS, default_model
+from emphasis_core.documents.table import AmbiguousError
+from emphasis_core.errors import EmphasisError, brief
 
-PUBLIC_CHARACTERS = 1_000_000
-PUBLIC_TEXTS = 10_000
-_PREVIEW_ROWS = 8
-# Few enough that a cancelled run soon ends, and that keystrokes get their turn at a backbone.
-_TEXTS_AT_ONCE = 32
 _FILES_AT_ONCE = 8
+_FOUND = ("Find it", "")
 
 
 def build(model_cache: ModelCache, page: gr.Blocks, tab: gr.Tab, access: Access) -> None:
-    extensions = [f".{format}" for format in FORMATS]
     with gr.Row():
         with gr.Column(scale=2, min_width=300):
-            upload = gr.File(
-                label="Your file", file_types=extensions, height=170, elem_id="batch-file"
-            )
-            markup(hint(f"{', '.join(extensions)}; up to 50 MB."))
-            column = gr.Textbox(
-                label="Column with the texts",
-                placeholder="Found by itself if left empty",
-                max_lines=1,
-            )
+            upload = gr.File(label="Your file", height=170, elem_id="batch-file")
+            markup(hint(f"{', '.join(f'.{format}' for format in FORMATS)}; up to 50 MB."))
+            with gr.Column(visible=False) as pickers:
+                sheet, column = (
+                    gr.Dropdown([_FOUND], value="", label=label, allow_custom_value=True)
+                    for label in ("Sheet", "Column with the texts")
+                )
+                answers = [_FOUND, ("Headings", "yes"), ("A text", "no")]
+                header = gr.Radio(answers, value="", label="The first row holds")
             model = model_picker(model_cache, page, tab, label="Model for the file")
             amount = amount_control("batch-amount")
-            wanted = gr.Dropdown(
-                [("Like the input", ""), *((e, e) for e in extensions)],
-                value="",
-                label="Output",
-                filterable=False,
-            )
+            with gr.Row():
+                others = [(f".{name}", f".{name}") for name in (*CONVERSIONS, "srt", "vtt")]
+                wanted = gr.Dropdown(
+                    [("Like the input", ""), *others], value="", label="Output", filterable=False
+                )
+                colour = gr.Textbox(label="Colour", placeholder="None, or #rrggbb", max_lines=1)
             start = gr.Button("Emphasise the file", variant="primary")
             cancel = gr.Button("Cancel", visible=False)
         with gr.Column(scale=3, min_width=300):
+            outcome = markup(elem_id="batch-outcome", elem_classes="collapsing")
             result = gr.File(
                 label="Result", visible=False, interactive=False, elem_id="batch-result"
             )
-            preview = markup(_EMPTY, elem_id="batch-preview", min_height=160)
+            preview = markup(views.EMPTY, elem_id="batch-preview", js_on_load=static("batch.js"))
+    pins = gr.Textbox("{}", visible="hidden")
+    form: list[Any] = [upload, sheet, header, column, model, *amount, pins]
 
-    def read(path: str | None, name: str | None) -> Batch:
-        if not path:
-            raise EmphasisError("There is no file yet. Upload one first.")
-        batch = Batch.read(Path(path), (name or "").strip() or None)
-        too_much = len(batch.table.rows) > PUBLIC_TEXTS or batch.characters > PUBLIC_CHARACTERS
-        if access.public and too_much:
-            raise EmphasisError(
-                f"This server takes {PUBLIC_TEXTS:,} texts and {PUBLIC_CHARACTERS:,} characters a "
-                "file. Split it, or use `emphasis batch`."
-            )
-        return batch
+    def take_file(path: str | None, chosen: str) -> list[str]:
+        """A new file starts afresh, with its kind's own model unless the visitor chose another."""
+        is_default = path and chosen in ("fast", "prose")
+        return ["", "", "", default_model(Path(path or "")) if is_default else chosen]
 
-    def look(path: str | None, name: str | None) -> tuple[str, dict[str, Any]]:
+    def look(*choices: Any) -> list[Any]:
+        chosen = BatchForm(*choices)
+        columns: Sequence[str] = ()
+        sheets: Sequence[str] = ()
         try:
-            shown = _as_read(read(path, name)) if path else _EMPTY
+            batch = chosen.read(access.public)
+            columns, sheets = batch.file.column_names, batch.file.sheet_names
+            shown = views.preview(batch, chosen.documents(batch, model_cache), chosen.pinned())
+        except AmbiguousError as error:
+            shown, columns, sheets = views.question(error), error.header, error.sheets
         except EmphasisError as error:
-            shown = notice(str(error), problem=True)
-        return shown, gr.update(value=None, visible=False)
+            shown = notice(str(error), problem=True) if chosen.path else views.EMPTY
+        return [
+            shown,
+            gr.update(visible=bool(columns or chosen.sheet or chosen.column)),
+            _options(sheets) | {"visible": len(sheets) > 1 or bool(chosen.sheet)},
+            _options(columns),
+            gr.update(value=None, visible=False),
+            "",
+        ]
 
-    def run(
-        path: str | None, name: str | None, chosen: str, extension: str, *settings: Any
-    ) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
-        first: list[Document] = []
-        notices: list[str] = []
-        hidden, running = gr.update(visible=False), BatchRun[str]()
-
-        def documents() -> Iterator[Document]:
-            emphasizer, choices = model_cache.emphasizer(chosen), amount_choices(*settings)
-            for document in running.counted(batch.score(emphasizer, choices, _TEXTS_AT_ONCE)):
-                first.extend([document][: _PREVIEW_ROWS - len(first)])
-                yield document
+    def run(extension: str, tint: str, *choices: Any) -> Iterator[list[Any]]:
+        chosen, running, notices = BatchForm(*choices), BatchRun[str](), list[str]()
 
         def write(folder: Path) -> Path:
             output = folder / f"{batch.path.stem[:100]}-emphasised{extension or batch.path.suffix}"
-            notices.extend(batch.write(documents(), output))
+            documents = running.counted(chosen.documents(batch, model_cache))
+            notices.extend(batch.write(documents, output, (tint or "").strip() or None))
             return output
 
         try:
-            batch = read(path, name)
-            total = len(batch.table.rows)
+            batch = chosen.read(access.public)
+            total = len(batch.file.texts)
             for done in running.progress(lambda: serve_file(write, result), batch.characters):
                 bar = progress_bar(f"{done:,} of {total:,} texts", done, total)
-                yield bar, gr.update(visible=False), gr.update(visible=True)
-        except EmphasisError as error:
-            yield notice(str(error), problem=True), gr.update(value=None, visible=False), hidden
-            return
-        shown = [heading(f"Emphasised {total:,} text(s)"), *map(notice, notices)]
-        served = gr.update(value=running.result, visible=True)
-        yield "".join([*shown, *map(still_heatmap, first)]), served, hidden
+                yield [bar, gr.update(visible=False), gr.update(visible=True)]
+            said = views.outcome(total, [n for n in notices if n not in batch.file.notices])
+            served = gr.update(value=running.result, visible=True)
+        except (EmphasisError, OSError) as error:
+            problem = f"The server failed: {brief(error)}." if isinstance(error, OSError) else error
+            said, served = notice(str(problem), problem=True), gr.update(visible=False)
+        yield [said, served, gr.update(visible=False)]
 
-    gr.on([upload.change, column.submit], look, [upload, column], [preview, result], **LIVE)
+    looked = [preview, pickers, sheet, column, result, outcome]
+    forget_pins = "() => JSON.stringify((window.batchPins = {}))"
+    gr.on([field.change for field in form[:4]], None, None, pins, js=forget_pins, **QUIET)
+    preview.pinned(None, None, pins, js="() => JSON.stringify(batchPins)", **QUIET)
+    upload.change(take_file, [upload, model], [sheet, header, column, model], **LIVE)
+    gr.on([field.change for field in form], look, form, looked, **LIVE)
     started = start.click(
         run,
-        [upload, column, model, wanted, *amount],
-        [preview, result, cancel],
+        [wanted, colour, *form],
+        [outcome, result, cancel],
         concurrency_limit=_FILES_AT_ONCE,
         **QUIET,
     )
     cancel.click(
         lambda: (hint("Cancelled."), gr.update(visible=False)),
         None,
-        [preview, cancel],
+        [outcome, cancel],
         cancels=started,
         **QUIET,
     )
 
 
-_EMPTY = '<p class="empty">Upload captions, a spreadsheet or subtitles to see a preview here.</p>'
-
-
-def _as_read(batch: Batch) -> str:
-    found = batch.table
-    about = " ".join(
-        [f"The texts are in the column “{found.header[found.column]}”.", *found.notices]
-    )
-    rows = ([cell[:200] for cell in found.padded(row)[:12]] for row in found.rows[:_PREVIEW_ROWS])
-    return heading(f"Read {len(found.rows):,} text(s)", about) + table(found.header[:12], rows)
+def _options(names: Sequence[str]) -> dict[str, Any]:
+    return gr.update(choices=[_FOUND, *((name, name) for name in dict.fromkeys(names) if name)])

@@ -30,6 +30,8 @@ def test_suggest_of_nothing_is_empty(cli):
     assert json.loads(cli("suggest", "", "--format", "json")) == {
         "text": "",
         "model": "fast",
+        "language": "en",
+        "notices": [],
         "words": [],
     }
 

@@ -62,7 +62,7 @@ def test_the_front_matter_agrees_with_the_project():
         "app.py",
     )
     assert len(space["short_description"]) <= 60
-    needed = {(b.name, b.revision) for entry in list_models()[1:3] for b in entry.backbones}
+    needed = {(b.name, b.revision) for entry in list_models()[:5] for b in entry.downloads}
     assert {(line.split()[0], line.split()[2]) for line in space["preload_from_hub"]} == needed
 
 

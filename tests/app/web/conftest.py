@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 from contextlib import closing, contextmanager
 
@@ -54,7 +55,7 @@ def visit(browser):
     """
     outside, errors, pages = [], [], []
 
-    def open_page(address, **options):
+    def open_page(address, may_go_offline=False, **options):
         page = browser.new_page(**{"viewport": {"width": 1300, "height": 1000}} | options)
         pages.append(page)
         page.set_default_timeout(60_000)
@@ -63,7 +64,15 @@ def visit(browser):
             lambda route: (outside.append(route.request.url), route.abort()),
         )
         page.on("pageerror", lambda error: errors.append(str(error)))
-        page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+
+        def note(line):
+            is_expected = may_go_offline and re.search(
+                "net::ERR_|Failed to fetch|network", line.text
+            )
+            if line.type == "error" and not is_expected:
+                errors.append(line.text)
+
+        page.on("console", note)
         page.on("response", lambda answer: answer.status >= 500 and errors.append(answer.url))
         page.goto(address)
         page.wait_for_selector("#poster img")

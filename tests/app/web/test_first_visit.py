@@ -76,10 +76,13 @@ def test_a_quote_of_forty_words_fits_a_phone(visit, app):
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
-@pytest.mark.parametrize(("model", "charts"), [("distfuse", 3), ("fast", 1), ("two-stage", 0)])
+@pytest.mark.parametrize(
+    ("model", "charts"),
+    [("distfuse", 3), ("fast", 1), ("two-stage", 0), ("prose", 1), ("multilingual", 1)],
+)
 def test_every_tab_opens_with_each_shipped_model(page, model, charts):
     choose(page, "Model", model)
-    shown = "#heatmap .word" if model == "fast" else "#studio-download .notice"
+    shown = "#heatmap .word" if model in ("fast", "prose") else "#studio-download .notice"
     expect(page.locator(shown).first).to_be_visible()
     open_tab(page, "Batch")
     choose(page, "Model for the file", model)
@@ -90,7 +93,9 @@ def test_every_tab_opens_with_each_shipped_model(page, model, charts):
     choose(page, "Model to inspect", model)
     expect(page.locator(".js-plotly-plot:visible")).to_have_count(charts)
     expect(page.locator("[id$=-chart] .hint:visible", has_text=", so ")).to_have_count(3 - charts)
-    expect(page.locator("#scores")).to_contain_text("Published: DistFuse")
+    expect(page.locator("#scores")).to_contain_text("Longest word")
+    published = page.locator("#scores th", has_text="Published")
+    expect(published).to_have_count(0 if model == "prose" else 4)
     open_tab(page, "Train")
     expect(page.locator("#runs")).to_contain_text("No runs yet")
 

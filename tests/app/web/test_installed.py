@@ -73,7 +73,7 @@ def test_a_space_serves_a_heatmap_and_refuses_jobs(programs, visiting, fast, tmp
         assert heatmap_scores(page) == expected_scores(fast("Stay wildly curious"))
         app = f"http://127.0.0.1:{port}"
         answer = call(
-            app, "start_job", "", None, "quick", ["any"], "frozen", 2, 1, 1, "sample", None
+            app, "start_job", "", None, "", "quick", ["any"], "frozen", 2, 1, 1, "sample", None
         )
     assert "Training is off" in answer["output"]["error"]
     assert not (tmp_path / "home" / "runs").exists()

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from emphasis_core import export, make_poster
 from tests.support.making import CASES, ROOT
 from tests.support.pages import expected_scores, heatmap_scores, press, wait_for_heatmap, write
-from tests.support.servers import call
+from tests.support.servers import call_studio
 
 
 def word(page, text):
@@ -34,7 +34,8 @@ def test_typing_lights_up_the_words_and_the_last_keystroke_wins(page, fast):
     word(page, "daydream").focus()
     page.keyboard.press("ArrowRight")
     tooltip = word(page, "before").evaluate("word => getComputedStyle(word, '::after').content")
-    assert tooltip == f'"{fast(text).words[4].score:.1%}"'
+    before = fast(text).words[4]
+    assert tooltip == f'"strength {before.strength:.0%} · score {before.score:.1%}"'
 
 
 def test_every_typed_case_is_shown_as_typed(page, fast):
@@ -63,7 +64,8 @@ def test_a_text_over_the_limit_is_refused_and_kept(page):
 
 def test_a_pin_changes_the_poster_and_the_markdown_and_survives_edits(page, fast):
     write(page, "The habit of wonder")
-    page.locator("#amount input[type=number]").fill("1")
+    page.get_by_label("The best few").first.check()
+    page.locator("#amount .count input[type=number]").fill("1")
     best = fast("The habit of wonder", top=1)
     expect(markdown(page)).to_have_value(export(best, "markdown"))
     before = page.locator("#poster img").get_attribute("src")
@@ -150,13 +152,12 @@ def test_the_endpoint_gives_what_the_command_gives_for_listed_models_only(app, c
 
 
 def test_the_heatmap_checks_its_own_inputs(app, app_home):
-    for text, model, count, message in (
-        ("Go", str(app_home / "runs" / "ranker"), 0, "not listed"),
-        (7, "fast", 0, "Expected a text"),
-        ("Go", "fast", -1, "0 or more"),
+    for draft, message in (
+        ({"text": "Go", "model": str(app_home / "runs" / "ranker")}, "not listed"),
+        ({"text": 7}, "valid string"),
+        ({"text": "Go", "mode": "count", "count": -1}, "0 or more"),
     ):
-        (shown,) = call(app, "show_heatmap", text, model, count, None)["output"]["data"]
-        assert message in shown
+        assert message in call_studio(app, "heatmap", draft)["problem"]
 
 
 def test_the_documented_curl_command_gives_the_json_in_one_request(app, cli):

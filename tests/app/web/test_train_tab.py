@@ -1,4 +1,5 @@
 import os
+import re
 import zipfile
 
 import pytest
@@ -10,6 +11,7 @@ from emphasis_core import EmphasisError, Emphasizer
 from tests.support.making import EMPHASIS, free_port, recipe, wait_for
 from tests.support.pages import choose, expected_scores, heatmap_scores, open_tab, press, write
 from tests.support.servers import call, serving
+from tests.support.styles import number_lines, random_lines
 from training.data.sources import SAMPLE
 from training.jobs import queue
 from training.jobs.job import list_jobs
@@ -24,7 +26,7 @@ def own_home(tmp_path, monkeypatch):
         queue.stop(job)
 
 
-def start_job_on(page, backbone):
+def check_job_on(page, backbone, texts):
     open_tab(page, "Train")
     expect(page.get_by_label("Epochs")).to_have_value("6")
     page.get_by_title("Clear").first.click()
@@ -32,14 +34,45 @@ def start_job_on(page, backbone):
     page.get_by_label("Backbones", exact=True).press("Enter")
     page.keyboard.press("Escape")
     page.get_by_label("Trials", exact=True).fill("2")
+    page.get_by_label("Preset").focus()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Escape")
     page.get_by_label("My own file").check()
-    page.locator("#train-file input[type=file]").set_input_files(SAMPLE)
-    expect(page.locator("#train-file")).to_contain_text("sample")
+    page.locator("#train-file input[type=file]").set_input_files(texts)
+    expect(page.locator("#train-file")).to_contain_text(texts.stem)
+    expect(page.get_by_label("Trials", exact=True)).to_have_value("2")
     press(page, "Check the data and time the job")
-    expect(page.locator("#job-summary")).to_contain_text("each text marked 1 to 2 time(s)")
     expect(page.locator("#job-summary .estimate")).to_contain_text("About")
-    press(page, "Start training")
+
+
+def start_job_on(page, backbone):
+    check_job_on(page, backbone, SAMPLE)
+    expect(page.locator("#job-summary")).to_contain_text("each text marked 1 to 2 time(s)")
+    page.get_by_role("button", name="Start training").dblclick()
     expect(page.locator("#job")).to_contain_text("emphasis train")
+    expect(page.locator("#job")).to_contain_text("The curves will appear")
+
+
+def test_a_run_is_told_whether_it_learnt_anything(visiting, own_home, tiny):
+    port = free_port()
+    with visiting([*EMPHASIS, "serve", "--port", str(port)], port) as page:
+        for name, lines, verdict in (
+            ("random", random_lines(), "Nothing was learnt"),
+            ("numbers", number_lines(), "learnt something that the shipped model does not know"),
+        ):
+            (own_home / f"{name}.txt").write_text("\n".join(lines))
+            page.reload()
+            check_job_on(page, tiny("bert"), own_home / f"{name}.txt")
+            page.get_by_label("Name of the run").fill(f"My {name}")
+            press(page, "Start training")
+            expect(page.locator("#job")).to_contain_text(verdict, timeout=180_000)
+            row = page.locator("#runs tr", has_text=f"my-{name}")
+            expect(row).to_contain_text(re.compile(rf"{name}\.txt.*no dev set"))
+
+
+def test_the_form_refuses_in_its_own_words():
+    with pytest.raises(EmphasisError, match=r"^Epochs must be a whole number from 1"):
+        JobForm("quick", ["any"], "frozen", 2, 1, 0, "sample", None).recipe()
 
 
 def test_a_job_outlives_a_reload_and_a_restart_and_its_model_is_used(visiting, own_home, tiny):
@@ -60,9 +93,8 @@ def test_a_job_outlives_a_reload_and_a_restart_and_its_model_is_used(visiting, o
         expect(page.locator("#job .fold.done")).to_have_count(3)
         expect(page.locator("#trials tbody tr")).to_have_count(2)
         expect(page.locator("#curves .scatterlayer .trace")).to_have_count(2 * 5)
-        press(page, "Download zip")
         with page.expect_download() as download:
-            page.locator("#run-zip a[download]").click()
+            press(page, "Download zip")
         assert "config.json" in zipfile.ZipFile(download.value.path()).namelist()
         open_tab(page, "Studio")
         choose(page, "Model", f"runs/{job.name}")
@@ -80,8 +112,8 @@ def test_with_a_password_every_handler_asks_for_it(own_home, tiny):
     job, port = queue.submit("kept", recipe(tiny("bert")), SAMPLE, ["false"]), free_port()
     form = ["quick", [str(tiny("bert"))], "frozen", 2, 1, 1, "sample", None]
     calls = {
-        "start_job": [None, *form],
-        "fetch_corpus": [],
+        "start_job": [None, "", *form],
+        "fetch_corpus": ["quick"],
         **{name: [job.name] for name in ("stop_job", "resume_job", "pack_run", "delete_run")},
     }
     with serving(
@@ -94,7 +126,7 @@ def test_with_a_password_every_handler_asks_for_it(own_home, tiny):
         assert "Only the owner" in call(app, "check_job", "", *form)["output"]["data"][0]
         assert list_jobs() == [job]
         assert "no such run" in call(app, "delete_run", "sésame", "..")["output"]["error"]
-        assert call(app, "start_job", "sésame", None, *form)["success"]
+        assert call(app, "start_job", "sésame", None, "", *form)["success"]
         assert len(list_jobs()) == 2
 
 
@@ -116,7 +148,7 @@ def test_any_address_but_loopback_is_public(host, public):
 @pytest.mark.parametrize("given", ["", None, "anything"])
 def test_a_public_server_with_no_password_lets_nobody_train(given):
     with pytest.raises(EmphasisError, match="Training is off"):
-        Access(public=True).require_owner(given)
+        Access(public=True).require_owner(given, {})
 
 
 @pytest.mark.parametrize("name", preset_names())
@@ -128,6 +160,7 @@ def test_an_untouched_form_is_its_preset(name):
         else (preset.members[0].tuning, preset.members[0].epochs)
     )
     backbones = [part.backbone for part in preset.parts]
+    epochs = epochs or None  # The form leaves a taught preset's epochs blank.
     assert (
         JobForm(
             name, backbones, tuning, preset.folds, preset.search.trials, epochs, "sample", None

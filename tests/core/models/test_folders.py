@@ -27,7 +27,7 @@ def edit_config(folder, **changes):
 @pytest.mark.parametrize(
     ("harm", "message"),
     [
-        (lambda f: edit_config(f, format_version=2, surprise=1), "newer than this release"),
+        (lambda f: edit_config(f, format_version=99, surprise=1), "newer than this release"),
         (lambda f: edit_config(f, kind="other"), "damaged"),
         (lambda f: edit_config(f, ranker={"hidden_sizes": [3]}), "damaged"),
         (lambda f: edit_config(f, checksums={"../secret": "0"}), "damaged"),
@@ -79,7 +79,7 @@ def test_a_model_and_its_backbone_load_from_the_hub(folder, tiny, tmp_path):
 
 def test_shipped_models_are_whole_and_pin_their_backbones():
     shipped = {entry.name: entry for entry in list_models() if "/" not in entry.name}
-    assert list(shipped) == ["fast", "distfuse", "two-stage"]
+    assert list(shipped) == ["fast", "distfuse", "two-stage", "prose", "multilingual"]
     for model in shipped.values():
         for entry in (model, *model.members):
             verify(entry.folder, entry.config)

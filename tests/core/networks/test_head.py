@@ -29,8 +29,8 @@ def test_padding_does_not_reach_a_short_passage(output):
         None,
     )
     vectors, cpu = torch.randn(7, 2, 8), torch.device("cpu")
-    alone = head.shares(vectors[:2], TokenFeatures.join(features[:1], cpu))
-    torch.testing.assert_close(head.shares(vectors, TokenFeatures.join(features, cpu))[:2], alone)
+    alone = head(vectors[:2], TokenFeatures.join(features[:1], cpu))[0]
+    torch.testing.assert_close(head(vectors, TokenFeatures.join(features, cpu))[0, :2], alone)
     assert alone.sum().item() == pytest.approx(1)
 
 

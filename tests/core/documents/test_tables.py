@@ -6,9 +6,13 @@ from datetime import datetime
 
 import openpyxl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from emphasis_core import EmphasisError
-from emphasis_core.batch.job import Batch
+from emphasis_core import EmphasisError, emphasize_file
+from emphasis_core.documents.batch import Batch
+from emphasis_core.documents.protocol import ReadOptions
+from tests.support.files import letters, texts_of, write_selection
 from tests.support.making import CASES
 from tests.support.parsers import read_markdown
 
@@ -38,11 +42,18 @@ def workbook(rows, **other_sheets):
 
 def read(tmp_path, name, content, **options):
     (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return Batch.read(tmp_path / name, **options)
+    return Batch.read(tmp_path / name, ReadOptions(**options))
+
+
+def contents(batch):
+    return [text.content for text in batch.file.texts]
 
 
 def cells(batch):
-    return [batch.table.header, *(batch.table.padded(row) for row in batch.table.rows)]
+    return [
+        batch.file.table.header,
+        *(batch.file.table.padded(row) for row in batch.file.table.rows),
+    ]
 
 
 SAVINGS = {
@@ -71,7 +82,7 @@ SAVINGS = {
 @pytest.mark.parametrize("name", SAVINGS)
 def test_one_table_saved_in_many_ways_reads_the_same(tmp_path, name, column):
     batch = read(tmp_path, name, SAVINGS[name], column=column)
-    assert (cells(batch), batch.table.column) == (ROWS, 1)
+    assert (cells(batch), batch.file.table.column) == (ROWS, 1)
 
 
 @pytest.mark.parametrize(
@@ -90,7 +101,7 @@ def test_one_table_saved_in_many_ways_reads_the_same(tmp_path, name, column):
     ],
 )
 def test_the_texts_are_found_and_none_is_lost(tmp_path, content, texts):
-    assert list(read(tmp_path, "in.csv", content).table.texts) == texts
+    assert contents(read(tmp_path, "in.csv", content)) == texts
 
 
 @pytest.mark.parametrize(
@@ -130,10 +141,11 @@ def test_files_that_are_too_large_are_refused(tmp_path):
 
 def test_the_excel_case_keeps_every_cell_and_runs_no_formula(fast, tmp_path):
     batch = Batch.read(CASES / "excel-semicolons.csv")
-    for name in ("out.csv", "out.xlsx"):
-        batch.write(batch.score(fast), tmp_path / name)
+    for name in ("out.xlsx", "out.csv"):
+        notices = batch.write(batch.score(fast), tmp_path / name)
+    assert notices[-1].startswith("2 cell(s) start with")
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
-        header, *rows = csv.reader(file)
+        header, *rows = csv.reader(file, delimiter=";")
     assert header == ["ID", "Quote", "Author", "emphasised", "top_words"]
     assert [row[:3] for row in rows] == [
         ["007", "Small steps; big journeys", "Café team"],
@@ -182,19 +194,106 @@ def test_the_input_is_never_overwritten_under_any_name(tmp_path):
             batch.write([], tmp_path / name)
 
 
+TABLES = CASES / "tables"
+
+
 def test_an_encoding_that_is_not_utf_8_is_named():
-    table = Batch.read(CASES / "cyrillic.txt").table
-    assert next(iter(table.texts)).startswith("Привет")
-    assert "read as cp1251" in table.notices[0]
-    assert "read as cp1252" in Batch.read(CASES / "one-stray-byte.txt").table.notices[0]
-    assert Batch.read(CASES / "bom-crlf.srt").table.notices == []
+    assert texts_of(TABLES / "cyrillic.txt")[0].startswith("Привет")
+    assert "read as cp1251" in Batch.read(TABLES / "cyrillic.txt").file.notices[0]
+    assert "read as cp1252" in Batch.read(TABLES / "one-stray-byte.txt").file.notices[0]
+    assert Batch.read(CASES / "bom-crlf.srt").file.notices == []
 
 
 def test_a_separator_can_be_named(tmp_path):
-    assert list(read(tmp_path, "a.csv", "id~text\n1~Go, go\n", separator="~").table.texts) == [
-        "Go, go"
-    ]
-    whole = Batch.read(CASES / "one-column-with-commas.csv", separator="none")
-    assert next(iter(whole.table.texts)) == "Dream big, work hard"
+    assert contents(read(tmp_path, "a.csv", "id~text\n1~Go, go\n", separator="~")) == ["Go, go"]
+    assert contents(read(tmp_path, "a.csv", "Go on,far\n", separator="none")) == ["Go on,far"]
     with pytest.raises(EmphasisError, match="one character"):
         read(tmp_path, "a.csv", "id,text", separator="commas")
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "count"),
+    [
+        ("numbered-lines.csv", "Start before you feel ready", 2),
+        ("long-heading.csv", "Start before you feel ready", 2),
+        ("one-column-with-commas.csv", "Dream big, work hard", 3),
+        ("semicolons.csv", "Café time is the best time", 2),
+        ("stray-quotes.tsv", '"Begin before you are ready', 4),
+    ],
+)
+def test_the_right_texts_are_read(name, first, count):
+    texts = texts_of(TABLES / name)
+    assert (texts[0], len(texts)) == (first, count)
+
+
+def test_a_first_row_that_could_be_either_is_a_question():
+    with pytest.raises(EmphasisError, match=r"'Choose joy', 'Ann'.*--no-header"):
+        texts_of(TABLES / "no-header.csv")
+    assert len(texts_of(TABLES / "no-header.csv", header=False)) == 3
+
+
+def test_a_bank_of_hashtags_is_not_the_text(tmp_path):
+    table = read(tmp_path, "a.csv", "tags,idea\n#go #far #now,Choose joy\n")
+    assert (contents(table), table.file.notices) == (
+        ["Choose joy"],
+        ["The texts are in the column “idea”."],
+    )
+
+
+def test_the_separator_and_every_key_come_back(tmp_path):
+    emphasize_file(TABLES / "semicolons.csv", tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").read_text("utf-8-sig").startswith("Datum;Caption;Preis;emphasised;")
+    emphasize_file(TABLES / "other-keys.jsonl", tmp_path / "a.jsonl")
+    assert {"id", "lang", "words"} <= json.loads(
+        (tmp_path / "a.jsonl").read_text().split("\n")[0]
+    ).keys()
+    for name in ("csv", "jsonl"):
+        emphasize_file(tmp_path / f"a.{name}", tmp_path / f"b.{name}")
+        assert (tmp_path / f"b.{name}").read_bytes() == (tmp_path / f"a.{name}").read_bytes()
+    (tmp_path / "c.jsonl").write_text('{"text": "Go far", "model": "T"}')
+    assert "source_model" in emphasize_file(tmp_path / "c.jsonl", tmp_path / "d.jsonl")[-1]
+    assert json.loads((tmp_path / "d.jsonl").read_text())["source_model"] == "T"
+
+
+@pytest.mark.parametrize("format", ["csv", "txt", "xlsx"])
+def test_a_corrected_result_can_be_fed_back(tmp_path, format):
+    (tmp_path / "in.csv").write_text('text\n"Choose joy,\nnow"\n')
+    emphasize_file(tmp_path / "in.csv", tmp_path / f"a.{format}", top=0, always="now")
+    emphasize_file(tmp_path / f"a.{format}", tmp_path / f"b.{format}", keep_bold=True)
+    emphasize_file(tmp_path / f"b.{format}", tmp_path / "c.txt", keep_bold=True)
+    assert (tmp_path / "c.txt").read_text() == "Choose joy,<br>**now**\n"
+
+
+def test_one_wide_row_does_not_widen_the_others(tmp_path):
+    table = read(tmp_path, "a.csv", "text" + ",a" * 900 + "\nGo far" * 50).file.table
+    assert {len(row.cells) for row in table.rows} == {1}
+    with pytest.raises(EmphasisError, match="limit is 1,000"):
+        read(tmp_path, "a.csv", "text" + ",a" * 60_000 + "\nGo far" * 50)
+
+
+CELLS = st.text('ab ,;"\né9', max_size=12).map("x{}".format)
+
+
+@pytest.mark.parametrize("format", ["csv", "tsv", "jsonl"])
+@given(st.lists(st.tuples(CELLS, CELLS), min_size=1, max_size=4), st.sets(st.integers(0, 20)))
+def test_every_cell_comes_back_with_exactly_the_selection(
+    fast, tmp_path_factory, format, rows, picks
+):
+    source, output = (tmp_path_factory.mktemp(format) / f"a.{format}" for _ in range(2))
+    separator, rows = "\t" if format == "tsv" else ";", [list(row) for row in rows]
+    records = "".join(json.dumps({"note": note, "text": text}) + "\n" for note, text in rows)
+    table = delimited(separator, [["note", "text"], *rows])
+    source.write_text(records if format == "jsonl" else table, "utf-8")
+    documents = write_selection(fast, source, output, picks)
+    with output.open(encoding="utf-8-sig", newline="") as file:
+        read_back = list(
+            map(json.loads, file)
+            if format == "jsonl"
+            else csv.DictReader(file, delimiter=separator)
+        )
+    assert [[row["note"], row["text"]] for row in read_back] == rows
+    if format == "jsonl":
+        bold = [word["text"] for row in read_back for word in row["words"] if word["selected"]]
+    else:
+        bold = [word for row in read_back for word in read_markdown(row["emphasised"])[1].split()]
+    assert "".join(bold) == letters(documents)

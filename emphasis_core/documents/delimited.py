@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
 
 import clevercsv
 
-from emphasis_core.batch.table import (
+from emphasis_core.document import Document
+from emphasis_core.documents.conversion import delimited, with_results
+from emphasis_core.documents.protocol import ReadOptions, SaveOptions, SourceFile
+from emphasis_core.documents.table import (
     HEADER_SEARCH_ROWS,
-    Table,
     TableRow,
     extent,
     find_table,
@@ -20,46 +21,70 @@ from emphasis_core.batch.table import (
     names_text,
 )
 from emphasis_core.errors import EmphasisError
-from emphasis_core.exports.segments import without_controls
 from emphasis_core.files import MAX_FILE_BYTES
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
 
 _SAMPLED = 200_000
 _SEPARATOR_LINE = re.compile(r'\A"?sep=(.)"?[,;\t ]*(?=\n)', re.IGNORECASE)
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
-_NUMBER = re.compile(r"[-+]?\d[\d.,]*%?")
 _NO_SEPARATOR = "\0"
 
 
-def read_delimited(text: str, name: str, column: str | None, separator: str | None) -> Table:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
-    if declared := _SEPARATOR_LINE.match(text):
-        text, separator = text[declared.end() :], separator or declared[1]
-    separator = separator or _find_separator(text, name, column)
+class Delimited(SourceFile):
+    def __init__(self, text: str, name: str, options: ReadOptions, notices: list[str]) -> None:
+        csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
+        separator = None if options.separator is None else _named_separator(options.separator)
+        if declared := _SEPARATOR_LINE.match(text):
+            text, separator = text[declared.end() :], separator or declared[1]
+        if not separator:
+            separator = _find_separator(text, name, options.column)
+            if separator == _NO_SEPARATOR and "," in text:
+                notices.append("It was read as one column. If that is wrong, give --separator.")
+        self._separator = separator.replace(_NO_SEPARATOR, "\t" if _is_tsv(name) else ",")
+        self.table = find_table(_grid(text, name, separator, options, notices), name, options)
+        self.notices, self.column_names = notices + self.table.notices, self.table.header
+        self.texts = [self.table.text(row, f"line {row.number}") for row in self.table.rows]
+
+    @property
+    def header(self) -> Sequence[str]:
+        return self.table.header
+
+    def rows(self, documents: Iterable[Document]) -> Iterator[tuple[Sequence[str], Document]]:
+        return zip(map(self.table.padded, self.table.rows), documents, strict=True)
+
+    def save(self, documents: Iterable[Document], options: SaveOptions) -> bytes:
+        return delimited(with_results(self, documents), self._separator, options)
+
+
+def _grid(
+    text: str, name: str, separator: str, options: ReadOptions, notices: list[str]
+) -> list[TableRow]:
     if separator == _NO_SEPARATOR:
-        return find_table(_single_column(text, name), name, column)
+        return _single_column(text, name)
     grid = [row for row in _parse_leniently(text, separator, name) if extent(row.cells)]
-    body = grid[header_position(grid, column) :] if grid else []
+    body = grid[header_position(grid, options.column) :] if grid else []
     for row in body:
         if extent(row.cells) > len(body[0].cells):
             raise EmphasisError(
                 f"{name}, line {row.number}: {extent(row.cells)} cells under {len(body[0].cells)} "
                 f"headings. Put double quotes around any text that contains {separator!r}."
             )
-    return find_table(grid, name, column)
+    if swallowing := next((row for row in body if _holds_rows(row, separator)), None):
+        notices.append(
+            f"The quote on line {swallowing.number} makes one cell of several lines that look like "
+            'rows. If they are, write that quote as "".'
+        )
+    return grid
 
 
-def write_delimited(path: Path, rows: Iterable[Sequence[str]], separator: str) -> None:
-    """The byte order mark tells Excel that the file is UTF-8."""
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file, delimiter=separator).writerows(map(_defuse, row) for row in rows)
+def _holds_rows(row: TableRow, separator: str) -> bool:
+    """Whether a cell has a line break, and as many separators on a later line as a row has."""
+    later = (line for cell in row.cells if "\n" in cell for line in cell.split("\n")[1:-1])
+    return any(line.count(separator) == len(row.cells) - 1 > 0 for line in later)
 
 
-def _defuse(cell: str) -> str:
-    """A leading apostrophe stops a spreadsheet from running a cell as a formula."""
-    cell = without_controls(cell)
-    return "'" + cell if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+def _is_tsv(name: str) -> bool:
+    return name.lower().endswith(".tsv")
 
 
 def _find_separator(text: str, name: str, column: str | None) -> str:
@@ -77,11 +102,18 @@ def _find_separator(text: str, name: str, column: str | None) -> str:
         return _NO_SEPARATOR
     even = sum(len(row.cells) == len(body[0].cells) for row in body) > 0.6 * len(sample)
     lone_heading = names_text([head.partition("\n")[0].strip('"')], column)
-    is_table = names_text(body[0].cells, column) or (even and not lone_heading)
+    # People put a space after the commas of a sentence, and programs put none after a separator.
+    is_prose = separator != "\t" and all(
+        line.count(separator) == line.count(f"{separator} ") and line[:1].isalpha()
+        for line in head.split("\n")
+    )
+    is_terse = all(len(cell.split()) <= 1 for cell in body[0].cells)
+    is_regular = even and not lone_heading and (is_terse or not is_prose)
+    is_table = names_text(body[0].cells, column) or is_regular
     return separator if is_table else _NO_SEPARATOR
 
 
-def parse_separator(given: str) -> str:
+def _named_separator(given: str) -> str:
     """A character, or its name."""
     separator = {**SEPARATORS, "\\t": "\t", "none": _NO_SEPARATOR}.get(given.lower(), given)
     if len(separator) != 1 or separator in '"\r\n':
@@ -98,15 +130,14 @@ def _single_column(text: str, name: str) -> list[TableRow]:
 
 
 def _parse_leniently(text: str, separator: str, name: str) -> list[TableRow]:
-    try:
+    """Many programs write tab-separated files with no quoting, so a quote there may be text."""
+    if separator != "\t":
         return list(_parse(text, separator, name))
-    except EmphasisError:
-        if separator != "\t":
-            raise
-    # Many programs write tab-separated files with no quoting at all.
-    return [
-        TableRow(number, line.split("\t")) for number, line in enumerate(text.split("\n"), start=1)
-    ]
+    with suppress(EmphasisError):
+        rows = list(_parse(text, separator, name))
+        if not any("\n" in cell and "\t" in cell for row in rows for cell in row.cells):
+            return rows
+    return [TableRow(n, line.split("\t")) for n, line in enumerate(text.split("\n"), start=1)]
 
 
 def _parse(text: str, separator: str, name: str, *, strict: bool = True) -> Iterator[TableRow]:

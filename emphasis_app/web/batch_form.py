@@ -1,0 +1,66 @@
+"""From the Batch tab's choices to a file that is read and scored. Preview and result share it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from emphasis_app.web.draft import amount_choices, with_pins
+from emphasis_app.web.model_cache import ModelCache
+from emphasis_core import Document, EmphasisError
+from emphasis_core.documents.batch import Batch
+from emphasis_core.documents.protocol import ReadOptions
+
+PUBLIC_CHARACTERS = 1_000_000
+PUBLIC_TEXTS = 10_000
+
+# Few enough that a cancelled run soon ends, and that keystrokes get their turn at a backbone.
+_TEXTS_AT_ONCE = 12
+_PINS = TypeAdapter(dict[str, bool])
+
+
+@dataclass(frozen=True)
+class BatchForm:
+    """`pins` is JSON: from "text:word", both as indices, to on or off."""
+
+    path: str | None
+    sheet: str | None
+    header: str | None
+    column: str | None
+    model: str
+    mode: str
+    count: float
+    percent: float
+    pins: str
+
+    def read(self, public: bool) -> Batch:
+        if not self.path:
+            raise EmphasisError("There is no file yet. Upload one first.")
+        header = {"yes": True, "no": False}.get(self.header or "")
+        options = ReadOptions(self.column or None, self.sheet or None, header=header)
+        batch = Batch.read(Path(self.path), options)
+        if public and (
+            len(batch.file.texts) > PUBLIC_TEXTS or batch.characters > PUBLIC_CHARACTERS
+        ):
+            raise EmphasisError(
+                f"This server takes {PUBLIC_TEXTS:,} texts and {PUBLIC_CHARACTERS:,} characters a "
+                "file. Split it, or use `emphasis batch`."
+            )
+        return batch
+
+    def documents(self, batch: Batch, model_cache: ModelCache) -> Iterator[Document]:
+        choices = amount_choices(self.mode, self.count, self.percent)
+        scored = batch.score(model_cache.emphasizer(self.model), choices, _TEXTS_AT_ONCE)
+        pinned = self.pinned()
+        return (with_pins(document, pinned.get(n, {})) for n, document in enumerate(scored))
+
+    def pinned(self) -> dict[int, dict[int, bool]]:
+        by_text: dict[int, dict[int, bool]] = {}
+        try:
+            for place, on in _PINS.validate_json(self.pins or "{}").items():
+                text, word = map(int, place.split(":"))
+                by_text.setdefault(text, {})[word] = on
+        except ValueError as error:
+            raise EmphasisError("The pins cannot be read. Reload the page.") from error
+        return by_text

@@ -1,1 +1,0 @@
-"""Score a whole file of texts, and write the results as another file."""

@@ -1,0 +1,158 @@
+"""Read a file of texts, score them, and write the result whole or not at all."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from emphasis_core.document import Document
+from emphasis_core.documents.conversion import CONVERSIONS, convert
+from emphasis_core.documents.formats import default_model, format_of, open_file
+from emphasis_core.documents.protocol import ReadOptions, SaveOptions, SourceFile, Text
+from emphasis_core.emphasizer import BATCH_SIZE, Emphasizer
+from emphasis_core.errors import EmphasisError, explaining_missing_packages
+from emphasis_core.files import refuse_overwrite, write_whole
+from emphasis_core.selection.choices import Choices
+from emphasis_core.text.bold import read_bold
+from emphasis_core.text.splitting import check_length
+
+_COLOUR = re.compile(r"#?([0-9a-fA-F]{6})")
+
+
+def emphasize_file(
+    file: str | Path,
+    output: str | Path,
+    *,
+    model: str | Path | None = None,
+    top: int | None = None,
+    density: float | None = None,
+    keep_bold: bool = False,
+    always: Iterable[str] = (),
+    never: Iterable[str] = (),
+    colour: str | None = None,
+    column: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    header: bool | None = None,
+) -> list[str]:
+    """Write a file again with its emphasis, as `emphasis batch` does. Gives the notices."""
+    choices = Choices.of(top, density, keep_bold, always, never)
+    batch = Batch.read(Path(file), ReadOptions(column, sheet, encoding, separator, header))
+    documents = batch.score(Emphasizer.load(model or default_model(batch.path)), choices)
+    return batch.write(documents, Path(output), colour, keep_bold)
+
+
+@dataclass(frozen=True)
+class Batch:
+    """A file that has been read and checked, and is ready to be scored."""
+
+    path: Path
+    file: SourceFile
+
+    @classmethod
+    def read(cls, path: Path, options: ReadOptions | None = None) -> "Batch":
+        batch = cls(path, open_file(path, options or ReadOptions()))
+        if not batch.file.texts:
+            raise EmphasisError(f"{path.name} holds no texts. Choose a file with at least one.")
+        batch.check_each(lambda text: check_length(text.content))
+        return batch
+
+    @property
+    def characters(self) -> int:
+        """A text costs something even when it is empty."""
+        return sum(len(text.content) + 1 for text in self.file.texts)
+
+    def check_each(self, check: Callable[[Text], object]) -> None:
+        """An error names the text's place."""
+        for text in self.file.texts:
+            try:
+                check(text)
+            except EmphasisError as error:
+                raise EmphasisError(f"{self.path.name}, {text.place}: {error}") from error
+
+    def check_output(self, output: Path, colour: str | None = None) -> None:
+        """What would fail after the scoring should fail before it."""
+        refuse_overwrite(self.path, output)
+        ours, wanted = format_of(self.path), format_of(output)
+        if wanted in ("srt", "vtt") and not self.file.is_captions:
+            raise EmphasisError(
+                f"{self.path.name} has no timings for subtitles. Write .csv or .jsonl instead."
+            )
+        if wanted not in (ours, "srt", "vtt", *CONVERSIONS):
+            raise EmphasisError(f"Only a .{wanted} file can become one. Write .{ours} instead.")
+        if not os.access(output.resolve().parent, os.W_OK):
+            raise EmphasisError(
+                f"Cannot write {output}. Choose a folder that exists and is writable."
+            )
+        if colour and not _COLOUR.fullmatch(colour):
+            raise EmphasisError(f"{colour!r} is not a colour. Write it as #rrggbb.")
+
+    def score(
+        self, emphasizer: Emphasizer, choices: Choices | None = None, batch_size: int = BATCH_SIZE
+    ) -> Iterator[Document]:
+        """One document for each text, lazily."""
+        choices, texts = choices or Choices(), self.file.texts
+        if choices.keep_bold and texts[0].marked is not None:
+            self.check_each(lambda text: read_bold(text.marked or ""))
+            marked = (text.marked or "" for text in texts)
+            return emphasizer.documents(marked, choices, batch_size=batch_size)
+        if choices.keep_bold:  # The format's own bold is then the whole selection.
+            choices = replace(choices, keep_bold=False, top=0)
+        documents = emphasizer.documents(
+            (text.content for text in texts),
+            choices,
+            captions=self.file.is_captions,
+            batch_size=batch_size,
+        )
+        return map(Text.with_authors_bold, texts, map(self._spoken_only, documents))
+
+    def write(
+        self,
+        documents: Iterable[Document],
+        output: Path,
+        colour: str | None = None,
+        replaces_bold: bool = False,
+    ) -> list[str]:
+        """Gives the notices: about reading the file, about its texts, and about what was lost."""
+        self.check_output(output, colour)
+        places: dict[str, list[str]] = defaultdict(list)
+
+        def noting() -> Iterator[Document]:
+            for text, document in zip(self.file.texts, documents, strict=True):
+                for notice in document.notices:
+                    places[notice].append(text.place)
+                yield document
+
+        options = SaveOptions(colour.lstrip("#").upper() if colour else None, replaces_bold)
+        with explaining_missing_packages(f"A {output.suffix} file"):
+            write_whole(output, self._content(noting(), format_of(output), options))
+        about_texts = [
+            f"{first[0].upper()}{first[1:]}{f' and {len(more):,} more' if more else ''}: {notice}"
+            for notice, (first, *more) in places.items()
+        ]
+        return self.file.notices + about_texts + options.notices
+
+    def _content(self, documents: Iterable[Document], format: str, options: SaveOptions) -> bytes:
+        ours = format_of(self.path)
+        if options.colour and not (format == ours and self.file.has_colour):
+            options.notices.append("This output cannot hold a colour, so it has only the bold.")
+        if format == ours:
+            return self.file.save(documents, options)
+        if format in ("srt", "vtt"):
+            return self.file.as_other_subtitles(documents, options)
+        keeps_cells = ours in ("csv", "tsv", "jsonl") and format in ("csv", "tsv", "xlsx")
+        if ours != "txt" and not keeps_cells:
+            options.notices.append(
+                f"Converting .{ours} to .{format} keeps the texts and their emphasis, and in a "
+                f"table its other cells. Write .{ours} to keep everything."
+            )
+        return convert(self.file, documents, format, options)
+
+    def _spoken_only(self, document: Document) -> Document:
+        """A caption that only describes a sound has no emphasis, though it has nothing else."""
+        if not self.file.is_captions:
+            return document
+        return document.with_selection(word for word in document.selection if word.role != "label")

@@ -1,0 +1,31 @@
+"""Rewrite files as `emphasis batch` does."""
+
+from emphasis_core.documents.batch import Batch
+from emphasis_core.documents.protocol import ReadOptions
+
+
+def texts_of(path, **options):
+    return [text.content for text in Batch.read(path, ReadOptions(**options)).file.texts]
+
+
+def bold_of(path):
+    """The bold words of a file, as we read it."""
+    paragraphs = (p for text in Batch.read(path).file.texts for p in text.paragraphs)
+    return [word for p in paragraphs for span in p.bold for word in p.text[slice(*span)].split()]
+
+
+def write_selection(emphasizer, source, output, picks, colour=None):
+    """Select the words whose numbers through the whole file are in `picks`. Gives the documents."""
+    batch, documents, first = Batch.read(source), [], 0
+    for document in batch.score(emphasizer):
+        numbered = enumerate(document.words, start=first)
+        chosen = [word for n, word in numbered if n in picks and not word.is_punctuation]
+        documents.append(document.with_selection(chosen))
+        first += len(document.words)
+    batch.write(documents, output, colour)
+    return documents
+
+
+def letters(documents):
+    """The selected characters, end to end."""
+    return "".join(word.text for document in documents for word in document.selection)
