@@ -15,7 +15,7 @@ MAX_FILE_BYTES = 50_000_000
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 # Offered every encoding that it knows, chardet misreads short Western files.
-_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _ENCODINGS = [*_UNICODE, "utf-32-le", "utf-32-be", "cp1252", "mac-roman", "cp1251"]
 
 
@@ -54,7 +54,7 @@ def decode(
         ) from error
     if "\0" in text:
         raise EmphasisError(f"{name} holds binary data, not text. Save it as UTF-8 text.")
-    if notices is not None and not encoding and not used.startswith("utf-8"):
+    if notices is not None and not encoding and not used.startswith(("utf-8", "ascii")):
         notices.append(f"{name} was read as {used}. If its letters look wrong, save it as UTF-8.")
     return text.lstrip("\ufeff")
 

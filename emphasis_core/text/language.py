@@ -1,6 +1,7 @@
 """Find a text's language, and tell the user when a model does not know it."""
 
 import json
+import unicodedata
 from collections.abc import Collection
 from functools import cache
 from typing import Any
@@ -72,8 +73,12 @@ def _is_plainly_english(words: list[str]) -> bool:
     foreign = sum(word in _FOREIGN_GRAMMAR for word in words)
     if len(words) < 2 or english > foreign:
         return True
-    familiar = sum(word.isascii() and word in _vocabulary() for word in words)
+    familiar = sum(_unaccented(word) in _vocabulary() for word in words)
     return not foreign and familiar >= _FAMILIAR_WORDS * len(words)
+
+
+def _unaccented(word: str) -> str:
+    return regex.sub(r"\p{M}", "", unicodedata.normalize("NFD", word))
 
 
 @cache

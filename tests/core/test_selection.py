@@ -16,8 +16,8 @@ from tests.support.making import CASES, document
 RULE = SelectionRule(threshold=0.7, floor=0.1)
 PARAGRAPH = (
     "The council has approved a plan to rebuild the old harbour wall after three winters of severe "
-    "flooding damaged dozens of homes along the waterfront, and engineers expect the work to protect "
-    "the lower town for the next century while keeping the fishing fleet in business throughout."
+    "flooding damaged dozens of homes along the waterfront, and engineers expect the work to "
+    "protect the lower town for the next century while keeping the fishing fleet at work."
 )
 
 
@@ -102,7 +102,7 @@ def test_an_attribution_is_not_scored_with_the_body(fast):
     assert [word.role for word in credited.words[6:]] == ["body", *["attribution"] * 3]
 
 
-WORDS = ["not", "never", "don't", "go", "far", ",", ".", "or", "but", "New", "York", "May", "5", "days", "50%", "off", "7", "PM", "\n", "\n\n", "—", "#tag"]  # fmt: skip
+WORDS = [*"not never don't go far , . or but New York May 5 days 50% off 7 PM — #tag".split(), "\n"]  # noqa: SIM905
 AMOUNTS = st.one_of(
     st.just({}),
     st.fixed_dictionaries({"top": st.integers(0, 9)}),

@@ -48,12 +48,11 @@ def test_the_rate_warms_up_and_then_decays():
 
 
 def test_the_fitted_rule_finds_how_many_words_each_text_needs():
-    tokens = ("a", "b", "c", "d")
+    tokens, rest = ("a", "b", "c", "d", "e", "f"), ("OO", "OO")
     examples = [
-        Example(tokens, tokens, ("BB", "OO", "OO", "OO")),
-        Example(tokens, tokens, ("BO", "OO", "BB", "II")),
+        Example(tokens, tokens, ("BB", "OO", "OO", "OO", *rest)),
+        Example(tokens, tokens, ("BO", "OO", "BB", "II", *rest)),
     ]
-    task = SelectionTask(
-        examples, [np.array([0.5, 0.1, 0.32, 0.08]), np.array([0.28, 0.02, 0.4, 0.3])]
-    )
+    scores = [np.array([0.5, 0.1, 0.32, 0.08, 0, 0]), np.array([0.28, 0.02, 0.4, 0.3, 0, 0])]
+    task = SelectionTask(examples, [2 * own for own in scores])
     assert task.compare(task.best_rule()) == {"rule": 100, "top-1": 66.67, "top-2": 75, "top-3": 80}

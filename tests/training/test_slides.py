@@ -1,4 +1,5 @@
 import json
+from itertools import groupby
 
 import numpy as np
 import pytest
@@ -48,7 +49,8 @@ def test_folds_keep_a_slide_together(cli, slides, monkeypatch):
     lines = read_corpora(["slides"]).train
     assert sum(len(line.tokens) for line in lines) == 96_934
     folds = [{lines[index].slide for index in split.held_out} for split in make_folds(lines, 5, 0)]
-    assert sum(map(len, folds)) == 1241
+    assert sum(map(len, folds)) == len(set().union(*folds))
+    assert len(list(groupby(line.slide for line in lines))) == 1241
 
 
 def test_a_corpus_that_is_missing_says_how_to_get_it(monkeypatch, tmp_path):

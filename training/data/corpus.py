@@ -11,7 +11,7 @@ import numpy as np
 
 from emphasis_core.errors import EmphasisError
 from emphasis_core.files import read_text, write_whole
-from emphasis_core.models.protocol import Scores, normalize
+from emphasis_core.models.protocol import Scores
 from emphasis_core.text.passage import MAX_PASSAGE_BYTES
 from training.data.example import Example
 
@@ -55,7 +55,8 @@ def write_predictions(path: Path, examples: Sequence[Example], scores: Sequence[
     """Scores from 0 to 1 in fixed notation, as the organisers' scorer sorts them as strings."""
 
     def rows(texts: list[tuple[Example, Scores]]) -> Iterator[Sequence[str]]:
-        shares = normalize(np.concatenate([own for _, own in texts]))
+        shares = np.concatenate([own for _, own in texts]).astype(np.float64)
+        shares /= shares.sum() or 1
         tokens = (pair for e, _ in texts for pair in zip(e.ids, e.tokens, strict=True))
         return ((*pair, f"{share:.12f}") for pair, share in zip(tokens, shares, strict=True))
 

@@ -23,7 +23,10 @@ class Example:
     tags: tuple[str, ...] = ()
     corpus: str = "texts"
     slide: str | None = None
-    """For a line of a slide, the slide's id. `place` then holds its index and the line count."""
+    """For a line of a slide, the slide's id. `place` then holds its index and the line count.
+
+    Ids start again in each file, so a slide is a run of lines with one id.
+    """
     place: tuple[int, int] = (0, 1)
     agreement: float = 1.0
     """The share of a crowd that a mark stands for, where the labels are not a crowd's."""

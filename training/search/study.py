@@ -112,8 +112,12 @@ class Search:
         """
         try:
             self._study.optimize(objective, n_trials=1)
-        except (ValueError, UpdateFinishedTrialError) as error:
-            if isinstance(error, ValueError) and "FAIL trial" not in str(error):
+        except (ValueError, UpdateFinishedTrialError, AssertionError) as error:
+            refusals = (
+                isinstance(each, UpdateFinishedTrialError) or "Cannot tell a FAIL" in str(each)
+                for each in (error, error.__context__)
+            )
+            if not any(refusals):
                 raise
 
     def _cross_validate(

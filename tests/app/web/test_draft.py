@@ -136,9 +136,10 @@ def test_a_phone_shows_every_tab_and_no_lingering_tooltip(visit, app):
     word = page.locator("#heatmap .word", has_text="sunrise")
     word.tap()
     expect(pinned(page)).to_have_text("sunrise")
-    assert word.evaluate(
-        "w => { const s = getComputedStyle(w, '::after'); return s.display === 'none' || s.content === 'none'; }"
+    tooltip = word.evaluate(
+        "w => ['display', 'content'].map(n => getComputedStyle(w, '::after')[n])"
     )
+    assert "none" in tooltip
 
 
 def test_a_better_model_is_offered_and_a_companion_is_explained(page):

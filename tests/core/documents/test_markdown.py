@@ -14,7 +14,7 @@ title: Revenue grew fast
 
 # Record results
 
-Revenue grew *very fast*, says [the report](https://example.com/report "report") and
+Revenue grew *very fast*, says [the report](report.html "report") and
 `the code` with ![a chart](chart.png) <kbd>Press enter</kbd> <https://example.com/a>.
 
 > 1. Costs fell &amp; sales rose
@@ -39,7 +39,7 @@ title: Revenue grew fast
 
 # Record results
 
-**Revenue grew** ***very fast***, **says** [**the report**](https://example.com/report "report") **and**
+**Revenue grew** ***very fast***, **says** [**the report**](report.html "report") **and**
 `the code` **with** ![a chart](chart.png) <kbd>Press enter</kbd> <https://example.com/a>.
 
 > 1. **Costs fell** &amp; **sales rose**
