@@ -88,18 +88,25 @@ def _is_tsv(name: str) -> bool:
 
 
 def _find_separator(text: str, name: str, column: str | None) -> str:
-    """CleverCSV names the likeliest separator, but cannot tell it from the commas in one column.
-
-    So it must also give a header that names the texts, or else rows of one width.
-    """
+    """CleverCSV's answer, or else the extension's, if it makes a table of the first lines."""
     head = "\n".join(islice(filter(str.strip, text[:_SAMPLED].split("\n")), 2 * HEADER_SEARCH_ROWS))
     dialect = clevercsv.Detector().detect(head, delimiters=SEPARATORS.values())
-    separator = (dialect and dialect.delimiter) or _NO_SEPARATOR
+    detected = (dialect and dialect.delimiter) or _NO_SEPARATOR
+    likeliest_first = ("\t", detected) if _is_tsv(name) else (detected, ",")
+    fitting = (s for s in likeliest_first if _makes_a_table(head, s, name, column))
+    return next(fitting, _NO_SEPARATOR)
+
+
+def _makes_a_table(head: str, separator: str, name: str, column: str | None) -> bool:
+    """No library can tell two columns from one with commas in it.
+
+    So the separator must also give a header that names the texts, or else rows of one width.
+    """
     rows = (row for row in _parse(head, separator, name, strict=False) if extent(row.cells))
     sample = list(islice(rows, HEADER_SEARCH_ROWS))
     body = sample[header_position(sample, column) :] if sample else []
     if not body or len(body[0].cells) < 2:
-        return _NO_SEPARATOR
+        return False
     even = sum(len(row.cells) == len(body[0].cells) for row in body) > 0.6 * len(sample)
     lone_heading = names_text([head.partition("\n")[0].strip('"')], column)
     # People put a space after the commas of a sentence, and programs put none after a separator.
@@ -109,8 +116,7 @@ def _find_separator(text: str, name: str, column: str | None) -> str:
     )
     is_terse = all(len(cell.split()) <= 1 for cell in body[0].cells)
     is_regular = even and not lone_heading and (is_terse or not is_prose)
-    is_table = names_text(body[0].cells, column) or is_regular
-    return separator if is_table else _NO_SEPARATOR
+    return names_text(body[0].cells, column) or is_regular
 
 
 def _named_separator(given: str) -> str:

@@ -31,7 +31,9 @@ def test_padding_does_not_reach_a_short_passage(output):
     vectors, cpu = torch.randn(7, 2, 8), torch.device("cpu")
     alone = head(vectors[:2], TokenFeatures.join(features[:1], cpu))[0]
     torch.testing.assert_close(head(vectors, TokenFeatures.join(features, cpu))[0, :2], alone)
-    assert alone.sum().item() == pytest.approx(1)
+    with torch.no_grad():
+        (strengths,) = head.predict(vectors[:2], TokenFeatures.join(features[:1], cpu), True)
+    assert ((strengths > 0) & (strengths < 1)).all()
 
 
 def test_the_shipped_tagger_tags():

@@ -16,12 +16,13 @@ SCRATCH = Path(tempfile.mkdtemp())
 os.environ |= {"HF_HUB_CACHE": str(OUT / "hub"), "HF_HUB_OFFLINE": "1"}
 os.environ |= {"EMPHASIS_HOME": str(SCRATCH), "EMPHASIS_FLOAT32": "1", "OMP_NUM_THREADS": "1"}
 
+from training.run import Run
+
 from emphasis_core import Emphasizer
 from tests.support.making import recipe
 from tests.support.tiny import build_checkpoint
 from training.data.sources import SAMPLE, read_data
 from training.pipeline import train
-from training.run import Run
 
 TEXTS = ["Don’t wait for the weather.", "Small habits build tall houses, at $5 a day"]
 # Releases may find the words of these lines, and read their stars, in other ways.
