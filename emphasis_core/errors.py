@@ -7,6 +7,8 @@ from pydantic import ValidationError
 
 # Modules whose packages have another name.
 _PACKAGES = {
+    "PIL": "pillow",
+    "bidi": "python-bidi",
     "docx": "python-docx",
     "pptx": "python-pptx",
     "fontTools": "fonttools",

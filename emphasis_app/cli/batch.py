@@ -1,12 +1,12 @@
-"""Give a deck, a document, a table or subtitles back with their emphasis."""
+"""Give a deck, a document, a table or subtitles back with their emphasis, or as posters."""
 
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 
-from emphasis_app.cli.options import add_model_and_choices, read_choices
+from emphasis_app.cli.options import add_design, add_model_and_choices, read_choices
 from emphasis_core import Emphasizer
-from emphasis_core.documents.batch import Batch
+from emphasis_core.documents.batch import Batch, design_for
 from emphasis_core.documents.formats import FORMATS, default_model
 from emphasis_core.documents.protocol import ReadOptions
 from emphasis_core.exports.segments import without_controls
@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=Path,
         required=True,
         metavar="FILE",
-        help="its extension chooses the format",
+        help="its extension chooses the format; .zip and .pdf hold a poster for each text",
     )
     parser.add_argument("--column", help="the heading or key of the texts")
     parser.add_argument("--sheet", help="a workbook's sheet (default: all that have the column)")
@@ -32,6 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--colour", metavar="#RRGGBB", help="also colour the emphasis")
     add_model_and_choices(parser, default=None)
+    add_design(parser)
 
 
 def run(options: Namespace) -> None:
@@ -41,8 +42,9 @@ def run(options: Namespace) -> None:
     reading = (options.column, options.sheet, options.encoding, options.separator, options.header)
     batch = Batch.read(options.file, ReadOptions(*reading))
     batch.check_output(options.output, options.colour)
+    design = design_for(options.output, options.look, options.shape, options.kit)
     documents = batch.score(Emphasizer.load(options.model or default_model(batch.path)), choices)
     count = len(batch.file.texts)
     progress = tqdm(documents, total=count, unit=" texts", leave=False, disable=None)
-    notices = batch.write(progress, options.output, options.colour, choices.keep_bold)
+    notices = batch.write(progress, options.output, options.colour, choices.keep_bold, design)
     print(*map(without_controls, notices), f"Wrote {count:,} text(s).", sep="\n", file=sys.stderr)

@@ -1,8 +1,11 @@
 """Options that several commands share."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
 
 from emphasis_core.models.catalog import DEFAULT_MODEL
+from emphasis_core.poster.canvas import DEFAULT_SHAPE, SHAPES
+from emphasis_core.poster.looks import DEFAULT_LOOK, LOOKS
 from emphasis_core.selection.choices import Choices
 
 MODEL_HELP = "a name from `emphasis models`, a model folder, or a Hub repo"
@@ -31,6 +34,17 @@ def add_model_and_choices(parser: ArgumentParser, default: str | None = DEFAULT_
             metavar="WORD",
             help=f"{name} select this word or phrase; repeat it for several",
         )
+
+
+def add_design(parser: ArgumentParser) -> None:
+    posters = parser.add_argument_group("posters")
+    posters.add_argument("--look", choices=LOOKS, default=DEFAULT_LOOK)
+    posters.add_argument(
+        "--shape", default=DEFAULT_SHAPE, help=f"{', '.join(SHAPES)}, or pixels such as 1200x630"
+    )
+    posters.add_argument(
+        "--kit", type=Path, metavar="FILE", help="a TOML file of your colours, fonts and pictures"
+    )
 
 
 def read_choices(options: Namespace) -> Choices:

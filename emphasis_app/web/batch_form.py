@@ -4,16 +4,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
-from emphasis_app.web.draft import amount_choices, with_pins
+from emphasis_app.web.draft import PosterChoice, amount_choices, with_pins
+from emphasis_app.web.kit_files import KitFiles
 from emphasis_app.web.model_cache import ModelCache
 from emphasis_core import Document, EmphasisError
 from emphasis_core.documents.batch import Batch
 from emphasis_core.documents.protocol import ReadOptions
+from emphasis_core.poster.design import Design
+from emphasis_core.poster.sets import SET_FORMATS
 
 PUBLIC_CHARACTERS = 1_000_000
 PUBLIC_TEXTS = 10_000
+PUBLIC_SET_PIXELS = 100_000_000
 
 # Few enough that a cancelled run soon ends, and that keystrokes get their turn at a backbone.
 _TEXTS_AT_ONCE = 12
@@ -64,3 +68,22 @@ class BatchForm:
         except ValueError as error:
             raise EmphasisError("The pins cannot be read. Reload the page.") from error
         return by_text
+
+
+def poster_design(
+    choice: str, extension: str, kit_files: KitFiles, count: int, public: bool
+) -> Design | None:
+    """`choice` is a PosterChoice as JSON. An output that is no set of posters has no design."""
+    if (extension or "").removeprefix(".") not in SET_FORMATS:
+        return None
+    try:
+        design = kit_files.design(PosterChoice.model_validate_json(choice))
+    except ValidationError as error:
+        raise EmphasisError("The poster's settings cannot be read. Reload the page.") from error
+    most = PUBLIC_SET_PIXELS // (design.canvas.width * design.canvas.height)
+    if public and count > most:
+        raise EmphasisError(
+            f"This server makes {most} posters of this size at a time. Split the file, or use "
+            "`emphasis batch`."
+        )
+    return design

@@ -13,6 +13,8 @@ Result = TypeVar("Result")
 
 # Files above this size take turns, so that small ones always get through.
 SMALL_FILE_CHARACTERS = 20_000
+# A poster costs about as much as scoring this many.
+POSTER_CHARACTERS = 3000
 _LARGE_FILES_AT_ONCE = threading.Semaphore(2)
 _PROGRESS_SECONDS = 0.3
 _ABANDONED_SECONDS = 5

@@ -7,7 +7,8 @@ from pydantic import Field
 from emphasis_core import Document
 from emphasis_core.models.catalog import DEFAULT_MODEL
 from emphasis_core.models.settings import Settings
-from emphasis_core.poster.looks import DEFAULT_LOOK, DEFAULT_SHAPE
+from emphasis_core.poster.canvas import DEFAULT_SHAPE
+from emphasis_core.poster.looks import DEFAULT_LOOK
 from emphasis_core.selection.choices import Choices
 
 AmountMode = Literal["auto", "count", "share"]
@@ -21,14 +22,24 @@ class Pin(Settings):
     on: bool
 
 
-class Draft(Settings):
+class KitChoice(Settings):
+    colours: dict[Literal["background", "text", "accent"], str] = {}
+    files: dict[Literal["background", "logo", "font", "strong_font"], str] = {}
+    """Digests, which KitFiles knows."""
+
+
+class PosterChoice(Settings):
+    look: str = DEFAULT_LOOK
+    shape: str = DEFAULT_SHAPE
+    kit: KitChoice = KitChoice()
+
+
+class Draft(PosterChoice):
     text: str
     model: str = DEFAULT_MODEL
     mode: AmountMode = "auto"
     count: int = 3
     percent: float = 15
-    look: str = DEFAULT_LOOK
-    shape: str = DEFAULT_SHAPE
     pins: Annotated[list[Pin], Field(max_length=10_000)] = []
 
     def pinned(self, document: Document) -> dict[int, bool]:

@@ -1,14 +1,18 @@
 """The server's side of the Studio tab. Each function's result depends on its draft alone."""
 
 import base64
+import mimetypes
+from dataclasses import replace
 from typing import Any
 
 from emphasis_app.web.draft import Draft, amount_choices, with_pins
+from emphasis_app.web.kit_files import KitFiles
 from emphasis_app.web.model_cache import ModelCache
 from emphasis_app.web.views.heatmap import heatmap_notes, heatmap_passages
-from emphasis_app.web.views.markup import escape, notice
-from emphasis_core import Document, EmphasisError, export, make_poster
+from emphasis_app.web.views.markup import escape, hint, notice
+from emphasis_core import Document, EmphasisError, export
 from emphasis_core.models.catalog import DEFAULT_MODEL, SHIPPED_MODELS
+from emphasis_core.poster.poster import POSTER_FORMATS, set_poster
 from emphasis_core.text.splitting import MAX_PASSAGE_WORDS
 
 EXPORTS = {
@@ -23,8 +27,8 @@ _LONGEST_EXPORT_SHOWN = 60_000
 
 
 class Studio:
-    def __init__(self, model_cache: ModelCache) -> None:
-        self._models = model_cache
+    def __init__(self, model_cache: ModelCache, kit_files: KitFiles) -> None:
+        self._models, self._kit_files = model_cache, kit_files
 
     def heatmap(self, draft: Draft, _: str | None = None) -> dict[str, Any]:
         """One piece of markup for each passage, so that the browser redraws only what changed."""
@@ -39,23 +43,41 @@ class Studio:
         document = self._document(draft)[0]
         if not document.words:
             return {}
-        poster = make_poster(document, look=draft.look, shape=draft.shape)
-        source = _data_address("image/svg+xml", poster.svg.encode())
-        picture = f'<img src="{source}" alt="Poster: {escape(document.text[:200])}">'
-        return {
-            "poster": f'<div class="stage">{picture}</div>' + "".join(map(notice, poster.notices)),
-            "exports": [_shown(export(document, format), format) for format in EXPORTS],
-        }
+        if missing := self._kit_files.missing(draft.kit):
+            return missing
+        exports = {"exports": [_shown(export(document, format), format) for format in EXPORTS]}
+        try:
+            return exports | self._preview(document, draft)
+        except EmphasisError as error:
+            return exports | {"html": notice(str(error), problem=True)}
 
     def download(self, draft: Draft, format: str | None) -> dict[str, Any]:
         """The file goes straight to the browser, so no poster is ever kept on the server."""
         document = self._document(draft)[0]
         if not document.words:
             raise EmphasisError("There is no text to make a poster of. Type one first.")
-        poster = make_poster(document, look=draft.look, shape=draft.shape)
-        if format == "png":
-            return {"address": _data_address("image/png", poster.png())}
-        return {"address": _data_address("image/svg+xml", poster.svg.encode())}
+        if format not in POSTER_FORMATS:
+            raise EmphasisError(f"A poster is one of {', '.join(POSTER_FORMATS)}.")
+        if missing := self._kit_files.missing(draft.kit):
+            return missing
+        content = set_poster(document, self._kit_files.design(draft)).file(format)
+        return {"address": _data_address(mimetypes.types_map[f".{format}"], content)}
+
+    def _preview(self, document: Document, draft: Draft) -> dict[str, Any]:
+        design = self._kit_files.design(draft)
+        poster = set_poster(document, replace(design, photo=None))  # The browser has the photo.
+        source, look = _data_address("image/svg+xml", poster.svg.encode()), design.look
+        picture = f'<img src="{source}" alt="Poster: {escape(document.text[:200])}">'
+        flat = hint(f"JPEG and PDF cannot be transparent, and get {poster.matte} behind the text.")
+        notices = "".join(map(notice, poster.notices)) + (flat if poster.matte else "")
+        return {
+            "poster": f'<div class="stage">{picture}</div>{notices}',
+            "colours": {
+                "background": look.background[0],
+                "text": look.plain.colour,
+                "accent": look.strong.colour,
+            },
+        }
 
     def _document(self, draft: Draft) -> tuple[Document, dict[int, bool]]:
         choices = amount_choices(draft.mode, draft.count, draft.percent)

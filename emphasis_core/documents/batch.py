@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from emphasis_core.document import Document
 from emphasis_core.documents.conversion import CONVERSIONS, convert
@@ -14,11 +15,19 @@ from emphasis_core.documents.protocol import ReadOptions, SaveOptions, SourceFil
 from emphasis_core.emphasizer import BATCH_SIZE, Emphasizer
 from emphasis_core.errors import EmphasisError, explaining_missing_packages
 from emphasis_core.files import refuse_overwrite, write_whole
+from emphasis_core.poster.canvas import DEFAULT_SHAPE
+from emphasis_core.poster.looks import DEFAULT_LOOK
+from emphasis_core.poster.poster import Poster, load_design, set_poster
+from emphasis_core.poster.sets import MAX_POSTERS, set_format, write_set
 from emphasis_core.selection.choices import Choices
 from emphasis_core.text.bold import read_bold
 from emphasis_core.text.splitting import check_length
 
+if TYPE_CHECKING:
+    from emphasis_core.poster.design import Design
+
 _COLOUR = re.compile(r"#?([0-9a-fA-F]{6})")
+_NO_POSTER = "There is no text, so there is no poster."
 
 
 def emphasize_file(
@@ -37,12 +46,23 @@ def emphasize_file(
     encoding: str | None = None,
     separator: str | None = None,
     header: bool | None = None,
+    look: str = DEFAULT_LOOK,
+    shape: str = DEFAULT_SHAPE,
+    kit: str | Path | None = None,
 ) -> list[str]:
     """Write a file again with its emphasis, as `emphasis batch` does. Gives the notices."""
     choices = Choices.of(top, density, keep_bold, always, never)
     batch = Batch.read(Path(file), ReadOptions(column, sheet, encoding, separator, header))
+    design = design_for(Path(output), look, shape, kit)
     documents = batch.score(Emphasizer.load(model or default_model(batch.path)), choices)
-    return batch.write(documents, Path(output), colour, keep_bold)
+    return batch.write(documents, Path(output), colour, keep_bold, design)
+
+
+def design_for(output: Path, look: str, shape: str, kit: str | Path | None) -> "Design | None":
+    """Only a set of posters has one."""
+    if kit and not set_format(output):
+        raise EmphasisError("A kit is for posters. Write a .zip or a .pdf.")
+    return load_design(look, shape, kit) if set_format(output) else None
 
 
 @dataclass(frozen=True)
@@ -76,13 +96,15 @@ class Batch:
     def check_output(self, output: Path, colour: str | None = None) -> None:
         """What would fail after the scoring should fail before it."""
         refuse_overwrite(self.path, output)
-        ours, wanted = format_of(self.path), format_of(output)
-        if wanted in ("srt", "vtt") and not self.file.is_captions:
+        if not set_format(output):
+            self._check_conversion(format_of(output))
+        elif len(self.file.texts) > MAX_POSTERS:
             raise EmphasisError(
-                f"{self.path.name} has no timings for subtitles. Write .csv or .jsonl instead."
+                f"{self.path.name} has {len(self.file.texts):,} texts, and a set holds "
+                f"{MAX_POSTERS} posters at most. Split the file."
             )
-        if wanted not in (ours, "srt", "vtt", *CONVERSIONS):
-            raise EmphasisError(f"Only a .{wanted} file can become one. Write .{ours} instead.")
+        elif colour:
+            raise EmphasisError("Posters take their colours from a kit. Give it as its accent.")
         if not os.access(output.resolve().parent, os.W_OK):
             raise EmphasisError(
                 f"Cannot write {output}. Choose a folder that exists and is writable."
@@ -115,10 +137,12 @@ class Batch:
         output: Path,
         colour: str | None = None,
         replaces_bold: bool = False,
+        design: "Design | None" = None,
     ) -> list[str]:
         """Gives the notices: about reading the file, about its texts, and about what was lost."""
         self.check_output(output, colour)
         places: dict[str, list[str]] = defaultdict(list)
+        options = SaveOptions(colour.lstrip("#").upper() if colour else None, replaces_bold)
 
         def noting() -> Iterator[Document]:
             for text, document in zip(self.file.texts, documents, strict=True):
@@ -126,14 +150,34 @@ class Batch:
                     places[notice].append(text.place)
                 yield document
 
-        options = SaveOptions(colour.lstrip("#").upper() if colour else None, replaces_bold)
+        def posters(design: "Design", format: str) -> Iterator[tuple[str, Poster]]:
+            options.notices += design.notices
+            for text, document in zip(self.file.texts, noting(), strict=True):
+                poster = set_poster(document, replace(design, notices=()))
+                for notice in poster.notices_for(format) if document.words else [_NO_POSTER]:
+                    places[notice].append(text.place)
+                if document.words:
+                    yield document.text, poster
+
         with explaining_missing_packages(f"A {output.suffix} file"):
-            write_whole(output, self._content(noting(), format_of(output), options))
+            if design and (format := set_format(output)):
+                write_whole(output, write_set(posters(design, format), format))
+            else:
+                write_whole(output, self._content(noting(), format_of(output), options))
         about_texts = [
             f"{first[0].upper()}{first[1:]}{f' and {len(more):,} more' if more else ''}: {notice}"
             for notice, (first, *more) in places.items()
         ]
         return self.file.notices + about_texts + options.notices
+
+    def _check_conversion(self, wanted: str) -> None:
+        ours = format_of(self.path)
+        if wanted in ("srt", "vtt") and not self.file.is_captions:
+            raise EmphasisError(
+                f"{self.path.name} has no timings for subtitles. Write .csv or .jsonl instead."
+            )
+        if wanted not in (ours, "srt", "vtt", *CONVERSIONS):
+            raise EmphasisError(f"Only a .{wanted} file can become one. Write .{ours} instead.")
 
     def _content(self, documents: Iterable[Document], format: str, options: SaveOptions) -> bytes:
         ours = format_of(self.path)

@@ -1,80 +1,82 @@
-"""Turn a document into boxes: segments of set text that a line break must not divide."""
+"""Turn a line into boxes: segments of set text that a line break must not divide."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 
 import regex
 from icu4py.breakers import LineBreaker
 
-from emphasis_core.document import Document
-from emphasis_core.exports.segments import segments
-from emphasis_core.poster.looks import Look
+from emphasis_core.poster.direction import levels_of
+from emphasis_core.poster.hierarchy import Mark, MarkedLine
+from emphasis_core.poster.looks import Style
 from emphasis_core.poster.typesetting import SetText, typeset
-from emphasis_core.text.sentences import LINE_BREAK
 from emphasis_core.text.words import break_positions
 
-# Anything longer than a long word is cut, or it would shrink all the type.
-_BOX = regex.compile(r"\X{1,28}")
+# No word is this long. What is, is cut.
+_BOX = regex.compile(r"\X{1,64}")
 _IN_A_NUMBER = regex.compile(r"(?<=\d[-–/])\d")
+_LEAST_AIR = 0.03
+_LONG_WORD = 18
+_STRONG_SIZE = 1.4
 
 
 @dataclass(frozen=True)
 class Box:
     text: str
-    space: float
-    """The width of the white space before it, as typed."""
+    space: SetText
+    """The white space before it, as typed."""
     parts: tuple[SetText, ...]
     width: float
     above: float
     below: float
+    is_strong: bool
+
+    @property
+    def least_width(self) -> float:
+        """A wide word may be set smaller on a line of its own, so that the rest can stay large."""
+        size = max(part.style.size for part in self.parts)
+        return self.width * min(1, _LONG_WORD / (len(self.text) * min(size, _STRONG_SIZE) ** 2))
 
 
-def make_boxes(document: Document, look: Look) -> list[list[Box]]:
-    """The boxes of each line that the user typed. A blank line has none."""
-    pieces = segments(document)
-    text = "".join(segment.text for segment in pieces)
-    styles = [
-        look.strong if segment.emphasised else look.plain
-        for segment in pieces
-        for _ in segment.text
-    ]
-    for index in range(1, len(text)):  # A stop or a comma is set like the word that it follows.
-        if text[index] in ".,;:!?" and styles[index - 1] is look.strong:
-            styles[index] = look.strong
-    plain_space = typeset(" ", look.plain).width
+@dataclass(frozen=True)
+class TypedLine:
+    boxes: list[Box]
+    is_right_to_left: bool = False
+
+
+def make_boxes(line: MarkedLine, styles: Mapping[Mark, Style]) -> TypedLine:
+    text, marks = line.text, line.marks
+    base, levels = levels_of(text)
+    space_width = typeset(" ", styles["plain"]).width / styles["plain"].size
 
     def box(start: int, end: int, spaces: str) -> Box:
+        runs = groupby(range(start, end), key=lambda index: (marks[index], levels[index]))
         parts = tuple(
-            typeset("".join(text[index] for index in indices), style)
-            for style, indices in groupby(range(start, end), key=styles.__getitem__)
+            typeset("".join(text[index] for index in indices), styles[mark], level)
+            for (mark, level), indices in runs
         )
-        beside_strong = look.strong in (styles[start], styles[max(start - len(spaces) - 1, 0)])
+        beside = (marks[start], marks[max(start - len(spaces) - 1, 0)])
+        space = len(spaces.expandtabs(4)) * space_width * max(styles[m].size for m in beside)
+        inks = [glyph.ink for part in parts for glyph in part.glyphs]
+        nominal = [(p.style.above * p.style.size, p.style.below * p.style.size) for p in parts]
         return Box(
             text=text[start:end],
-            space=len(spaces.expandtabs(4))
-            * plain_space
-            * (look.strong.size if beside_strong else 1),
+            space=SetText(styles["plain"], (), space, level=levels[start - bool(spaces)]),
             parts=parts,
             width=sum(part.width for part in parts),
-            above=max(part.style.above * part.style.size for part in parts),
-            below=max(part.style.below * part.style.size for part in parts),
+            above=max([a for a, _ in nominal] + [_LEAST_AIR - ink.top for ink in inks]),
+            below=max([b for _, b in nominal] + [ink.bottom for ink in inks]),
+            is_strong="strong" in marks[start:end],
         )
 
-    edges = [0, *(edge for found in LINE_BREAK.finditer(text) for edge in found.span()), len(text)]
-    lines = [
-        [box(*found) for found in _unbreakable(text, start, end)]
-        for start, end in zip(edges[::2], edges[1::2], strict=True)
-    ]
-    filled = [number for number, line in enumerate(lines) if line]
-    return lines[filled[0] : filled[-1] + 1] if filled else []
+    return TypedLine([box(*found) for found in _unbreakable(text)], bool(base))
 
 
-def _unbreakable(text: str, start: int, end: int) -> Iterator[tuple[int, int, str]]:
+def _unbreakable(text: str) -> Iterator[tuple[int, int, str]]:
     """The spans between the places where ICU lets a line break, each with the spaces before it."""
-    breaks = [start + place for place in break_positions(LineBreaker(text[start:end], "en"))]
-    last = cursor = start
-    for place in breaks:
+    last = cursor = 0
+    for place in break_positions(LineBreaker(text, "en")):
         if not _IN_A_NUMBER.match(text, place):
             chunk = text[cursor:place]
             first = place - len(chunk.lstrip())

@@ -1,118 +1,105 @@
-"""Draw a poster as SVG. Letters are outlines, so it looks the same wherever it is opened."""
+"""Draw a composition as SVG. Letters are outlines, so it looks the same wherever it is opened."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 
-from emphasis_core.document import Document
 from emphasis_core.exports.markup import escape
-from emphasis_core.poster.boxes import make_boxes
-from emphasis_core.poster.breaking import Line, break_lines
+from emphasis_core.poster.blocks import Block, Placed
+from emphasis_core.poster.canvas import Rectangle
+from emphasis_core.poster.composition import Composition
+from emphasis_core.poster.design import Design
+from emphasis_core.poster.fonts import UNITS_PER_EM, Font
+from emphasis_core.poster.kit import data_address
 from emphasis_core.poster.looks import Look
-from emphasis_core.poster.typesetting import UNITS_PER_EM, SetText, outline
 
-MARGIN = 120
-_LARGEST_EM = 190
+_GlyphIds = Mapping[tuple[Font, int], int]
 
 
-@dataclass(frozen=True)
-class _Placed:
-    text: SetText
-    x: float
-    baseline: float
-
-
-def draw(
-    document: Document, title: str, look: Look, width: int, height: int
-) -> tuple[str, tuple[str, ...]]:
-    """The SVG, and warnings for the user."""
-    # Stories keep clear of the controls that apps lay over their top and bottom.
-    room = (width - 2 * MARGIN, height - (5 if height > width else 2.4) * MARGIN)
-    placed = list(_place(break_lines(make_boxes(document, look), *room, _LARGEST_EM), look))
-    glyphs = dict.fromkeys((g.font, g.number) for part in placed for g in part.text.glyphs)
-    top, bottom = look.background
+def draw(composition: Composition, design: Design, title: str) -> str:
+    width, height, look = design.canvas.width, design.canvas.height, design.look
+    blocks = composition.blocks
+    used = ((g.font, g.number) for b in blocks.values() for p in b.parts for g in p.text.glyphs)
+    ids = {glyph: number for number, glyph in enumerate(dict.fromkeys(used))}
     svg = [
         '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
         f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img">',
-        f"<title>{escape(title)}</title>",
-        f'<defs><linearGradient id="ground" x2="1" y2="1"><stop stop-color="{top}"/>'
-        f'<stop offset="1" stop-color="{bottom}"/></linearGradient>',
-        *(f'<path id="{font}-{number}" d="{outline(font, number)}"/>' for font, number in glyphs),
-        f'</defs><rect width="{width}" height="{height}" fill="url(#ground)"/>',
-        _ornament(look, width, height),
-        f'<g transform="{_fit(placed, look, room, width, height)}">' if glyphs else "<g>",
-        *_highlights(placed, look),
-        *map(_letters, placed),
-        "</g></svg>",
+        f"<title>{escape(title)}</title><defs>",
+        *(f'<path id="g{n}" d="{font.outline(glyph)}"/>' for (font, glyph), n in ids.items()),
+        "</defs>",
+        *_background(design),
+        _ornament(design),
+        *(_block(block, look, ids, leads=name == "lead") for name, block in blocks.items()),
     ]
-    return "".join(svg), _notices(placed)
+    if composition.rule:
+        svg.append(f'<rect {_place(composition.rule)} fill="{look.strong.colour}"/>')
+    if composition.logo and design.logo:
+        svg.append(f'<image {_place(composition.logo)} xlink:href="{data_address(design.logo)}"/>')
+    return "".join(svg) + "</svg>"
 
 
-def _place(lines: Sequence[Line], look: Look) -> Iterator[_Placed]:
-    y = 0.0
-    for line in lines:
-        x = line.indent - (line.width / 2 if look.align == "centre" else 0)
-        y += line.above
-        for index, box in enumerate(line.boxes):
-            x += box.space if index else 0
-            for part in box.parts:
-                yield _Placed(part, x, y)
-                x += part.width
-        y += line.below
+def _place(area: Rectangle) -> str:
+    return (
+        f'x="{area.left:.1f}" y="{area.top:.1f}" '
+        f'width="{area.width:.1f}" height="{area.height:.1f}"'
+    )
 
 
-def _fit(
-    placed: Sequence[_Placed], look: Look, room: tuple[float, float], width: int, height: int
-) -> str:
-    """Scale and centre by the ink itself, which can reach past the letters' nominal boxes."""
-    xs = [p.x + g.x + g.ink[side] for p in placed for g in p.text.glyphs for side in (0, 2)]
-    ys = [p.baseline + g.y + g.ink[side] for p in placed for g in p.text.glyphs for side in (1, 3)]
-    (left, right), (top, bottom) = (min(xs), max(xs)), (min(ys), max(ys))
-    scale = min(_LARGEST_EM, room[0] / (right - left), room[1] / max(bottom - top, 1e-6))
-    x = MARGIN - left * scale if look.align == "left" else (width - (left + right) * scale) / 2
-    return f"translate({x:.2f} {(height - (top + bottom) * scale) / 2:.2f}) scale({scale:.5g})"
+def _background(design: Design) -> Iterator[str]:
+    whole = _place(Rectangle(0, 0, design.canvas.width, design.canvas.height))
+    if design.photo:
+        yield f'<image {whole} xlink:href="{data_address(design.photo)}"/>'
+    if design.scrim:
+        yield f'<rect {whole} fill="{design.scrim.colour}" fill-opacity="{design.scrim.opacity}"/>'
+    elif not design.is_transparent:
+        top, bottom = design.look.background
+        yield (
+            f'<linearGradient id="ground" x2="1" y2="1"><stop stop-color="{top}"/><stop offset="1" '
+            f'stop-color="{bottom}"/></linearGradient><rect {whole} fill="url(#ground)"/>'
+        )
 
 
-def _letters(part: _Placed) -> str:
-    scale = part.text.style.size / UNITS_PER_EM
+def _ornament(design: Design) -> str:
+    canvas, look = design.canvas, design.look
+    inset = 0.038 * canvas.short_side
+    if design.is_transparent or look.ornament == "none":
+        return ""
+    if look.ornament == "bar":
+        bar = Rectangle(0, 0, 0.85 * inset, canvas.height)
+        return f'<rect {_place(bar)} fill="{look.strong.colour}"/>'
+    frame = Rectangle(inset, inset, canvas.width - inset, canvas.height - inset)
+    stroke = f'stroke="{look.plain.colour}" stroke-width="{inset / 20:.1f}"'
+    return f'<rect {_place(frame)} fill="none" {stroke}/>'
+
+
+def _block(block: Block, look: Look, ids: _GlyphIds, leads: bool) -> str:
+    x, y = block.left - block.ink.left * block.size, block.top - block.ink.top * block.size
+    strong = (p for p in block.parts if leads and p.text.glyphs and p.text.style == look.strong)
+    return (
+        f'<g transform="translate({x:.2f} {y:.2f}) scale({block.size:.5g})">'
+        + "".join(_highlight(part, look) for part in strong if look.highlighter)
+        + "".join(_letters(part, ids) for part in block.parts if part.text.glyphs)
+        + "</g>"
+    )
+
+
+def _letters(part: Placed, ids: _GlyphIds) -> str:
+    scale = part.scale * part.text.style.size / UNITS_PER_EM
     uses = "".join(
-        f'<use xlink:href="#{glyph.font}-{glyph.number}" transform="matrix({scale:g} 0 0 '
-        f"{-scale:g} "
-        f'{part.x + glyph.x:.3f} {part.baseline + glyph.y:.3f})"/>'
+        f'<use xlink:href="#g{ids[glyph.font, glyph.number]}" transform="matrix({scale:.5g} 0 0 '
+        f"{-scale:.5g} {part.x + glyph.x * part.scale:.3f} "
+        f'{part.baseline + glyph.y * part.scale:.3f})"/>'
         for glyph in part.text.glyphs
     )
     return f'<g fill="{part.text.style.colour}">{uses}</g>'
 
 
-def _highlights(placed: Sequence[_Placed], look: Look) -> Iterator[str]:
-    size = look.strong.size
-    for part in placed:
-        if look.highlighter and part.text.style == look.strong:
-            yield (
-                f'<path d="M{part.x + 0.24 * size:.3f} {part.baseline - 0.14 * size:.3f}'
-                f'l{max(part.text.width - 0.3 * size, 0):.3f} {-0.05 * size:.3f}" '
-                f'stroke="{look.highlighter}" '
-                f'stroke-width="{0.5 * size:.3f}" stroke-linecap="round"/>'
-            )
-
-
-def _ornament(look: Look, width: int, height: int) -> str:
-    if look.ornament == "frame":
-        return (
-            f'<rect x="44" y="44" width="{width - 88}" height="{height - 88}" fill="none" '
-            f'stroke="{look.plain.colour}" stroke-width="2"/>'
-        )
-    if look.ornament == "bar":
-        return f'<rect width="36" height="{height}" fill="{look.strong.colour}"/>'
-    return ""
-
-
-def _notices(placed: Sequence[_Placed]) -> tuple[str, ...]:
-    missing = list(dict.fromkeys(character for part in placed for character in part.text.missing))
-    if not missing:
-        return ()
-    shown = " ".join(character[:4] for character in missing[:8]) + (
-        " and more" if missing[8:] else ""
-    )
+def _highlight(part: Placed, look: Look) -> str:
+    """A stroke behind the letters, or under them if it is in their own colour."""
+    size, is_underline = part.scale * look.strong.size, look.highlighter == look.strong.colour
+    thickness, drop = (0.045, 0.14) if is_underline else (0.5, -0.14)
+    start = (0.06 + thickness / 2) * size
+    length = max(part.text.width * part.scale - 0.9 * thickness * size, 0)
     return (
-        f"The poster's fonts lack {shown}, so boxes are drawn instead. Remove or replace them.",
+        f'<path d="M{part.x + start:.3f} {part.baseline + drop * size:.3f}'
+        f'l{length:.3f} {-0.04 * size:.3f}" stroke="{look.highlighter}" '
+        f'stroke-width="{thickness * size:.3f}" stroke-linecap="round"/>'
     )

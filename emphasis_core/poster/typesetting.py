@@ -1,34 +1,35 @@
 """Shape text with the real fonts, through HarfBuzz. Lengths are in ems of the plain text."""
 
+import unicodedata
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import groupby
 
 import regex
 import uharfbuzz
-from fontTools.pens.svgPathPen import SVGPathPen
 
-from emphasis_core.locations import ASSETS
+from emphasis_core.poster.canvas import Rectangle
+from emphasis_core.poster.fonts import UNITS_PER_EM, Font, shipped_font
 from emphasis_core.poster.looks import Style
-
-UNITS_PER_EM = 1000
 
 _LONGEST_REMEMBERED = 24
 _FALLBACKS = ("Inter_500Medium", "NotoEmoji_500Medium")
 _GRAPHEME = regex.compile(r"\X")
 _NEEDS_NO_GLYPH = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 _SPACE = regex.compile(r"\s")
+_STYLED = regex.compile(r"\p{Decomposition_Type=Font}")
+_LETTER_IN_A_NAME = regex.compile(r"(?:LATIN (?:CAPITAL|SMALL) LETTER|LETTER SMALL CAPITAL) (\w)$")
 
 
 @dataclass(frozen=True)
 class Glyph:
-    """`ink` is left, top, right, bottom, measured from the glyph's own origin with y downwards."""
+    """`ink` is measured from the start of its text's baseline, with y downwards."""
 
-    font: str
+    font: Font
     number: int
     x: float
     y: float
-    ink: tuple[float, float, float, float]
+    ink: Rectangle
 
 
 @dataclass(frozen=True)
@@ -36,64 +37,57 @@ class SetText:
     style: Style
     glyphs: tuple[Glyph, ...]
     width: float
-    missing: tuple[str, ...]
+    missing: tuple[str, ...] = ()
+    level: int = 0
+    """Its level in the bidirectional algorithm."""
 
 
-def typeset(text: str, style: Style) -> SetText:
+def typeset(text: str, style: Style, level: int = 0) -> SetText:
     """Characters that the style's font lacks come from a fallback, or are drawn as boxes."""
-    # Between two keystrokes, nearly every word is the same. A cache of long ones would be large.
-    return (_remembered if len(text) <= _LONGEST_REMEMBERED else _typeset)(text, style)
+    # Between two keystrokes, nearly every word is the same. Long ones would make the cache large,
+    # and so would a kit's fonts.
+    is_light = len(text) <= _LONGEST_REMEMBERED and not (style.own_font or style.later_fonts)
+    return (_remembered if is_light else _typeset)(text, style, level)
 
 
-def _typeset(text: str, style: Style) -> SetText:
-    text = _SPACE.sub(" ", text.upper() if style.capitals else text)
-    graphemes = _GRAPHEME.findall(text)
+def _typeset(text: str, style: Style, level: int) -> SetText:
+    ours = map(shipped_font, (style.font, *_FALLBACKS))
+    fonts = [*filter(None, [style.own_font]), *ours, *style.later_fonts]
+    text = "".join(_plain(character, fonts) for character in _SPACE.sub(" ", text))
+    graphemes = _GRAPHEME.findall(text.upper() if style.capitals else text)
+    boxes = shipped_font(_FALLBACKS[0])
+    runs = [(f, "".join(r)) for f, r in groupby(graphemes, lambda g: _font_for(g, fonts) or boxes)]
     glyphs, x, scale = [], 0.0, style.size / UNITS_PER_EM
-    for name, run in groupby(graphemes, key=lambda g: _font_for(g, style.font) or _FALLBACKS[0]):
-        font, buffer = _font(name), uharfbuzz.Buffer()
-        buffer.add_str("".join(run))
+    for font, run in reversed(runs) if level % 2 else runs:
+        buffer = uharfbuzz.Buffer()
+        buffer.add_str(run)
+        buffer.direction = "rtl" if level % 2 else "ltr"
         buffer.guess_segment_properties()
-        uharfbuzz.shape(font, buffer)
+        uharfbuzz.shape(font.shaper, buffer, {"lnum": True})
         for info, place in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
-            box = font.get_glyph_extents(info.codepoint)
+            box = font.shaper.get_glyph_extents(info.codepoint)
             if box and box.width:
-                left, top = box.x_bearing * scale, -box.y_bearing * scale
-                ink = (left, top, left + box.width * scale, top - box.height * scale)
-                glyphs.append(
-                    Glyph(
-                        name,
-                        info.codepoint,
-                        x + place.x_offset * scale,
-                        -place.y_offset * scale,
-                        ink,
-                    )
-                )
+                at, down = x + place.x_offset * scale, -place.y_offset * scale
+                left, top = at + box.x_bearing * scale, down - box.y_bearing * scale
+                ink = Rectangle(left, top, left + box.width * scale, top - box.height * scale)
+                glyphs.append(Glyph(font, info.codepoint, at, down, ink))
             x += place.x_advance * scale + style.tracking * style.size * bool(place.x_advance)
-    missing = tuple(g for g in graphemes if _font_for(g, style.font) is None)
-    return SetText(style, tuple(glyphs), x, missing)
+    missing = tuple(g for g in graphemes if _font_for(g, fonts) is None)
+    return SetText(style, tuple(glyphs), x, missing, level)
 
 
 _remembered = lru_cache(maxsize=4096)(_typeset)
 
 
-@cache
-def outline(font: str, number: int) -> str:
-    """A glyph as SVG path data, in font units with y upwards."""
-    pen = SVGPathPen(None, ntos=lambda value: f"{round(value, 1):g}")
-    _font(font).draw_glyph_with_pen(number, pen)
-    return str(pen.getCommands())
+def _plain(character: str, fonts: list[Font]) -> str:
+    """The "bold" and circled letters of social media become plain ones."""
+    if character.isascii() or (_font_for(character, fonts) and not _STYLED.match(character)):
+        return character
+    plain = unicodedata.normalize("NFKC", character)
+    named = _LETTER_IN_A_NAME.search(unicodedata.name(character, ""))
+    return str(named[1]) if named and plain == character else plain
 
 
-def _font_for(grapheme: str, preferred: str) -> str | None:
-    needed = [ord(character) for character in _NEEDS_NO_GLYPH.sub("", grapheme)]
-    for name in (preferred, *_FALLBACKS):
-        if all(_font(name).get_nominal_glyph(code) for code in needed):
-            return name
-    return None
-
-
-@cache
-def _font(name: str) -> uharfbuzz.Font:
-    font = uharfbuzz.Font(uharfbuzz.Face((ASSETS / "fonts" / f"{name}.ttf").read_bytes()))
-    font.scale = (UNITS_PER_EM, UNITS_PER_EM)
-    return font
+def _font_for(grapheme: str, fonts: list[Font]) -> Font | None:
+    needed = _NEEDS_NO_GLYPH.sub("", grapheme)
+    return next((font for font in fonts if font.has(needed)), None)

@@ -1,7 +1,7 @@
 // Runs once for the heatmap, after pins.js. Gradio provides `element`, `props`, `server` and `trigger`.
 // The draft lives here and in the browser's storage. The server is sent all of it each time.
 
-const FIELDS = ["text", "model", "mode", "count", "percent", "look", "shape"];
+const FIELDS = ["text", "model", "mode", "count", "percent", "look", "shape", "size"];
 const STORAGE_KEY = "emphasis-studio-draft";
 const PATIENCE_MS = 400;
 const RETRY_MS = 1500;
@@ -30,9 +30,13 @@ function save() {
   }
 }
 
+function posterChoice() {
+  return { look: draft.look, shape: draft.shape === "custom" ? draft.size : draft.shape, kit: draft.kit };
+}
+
 function request() {
-  const fields = Object.fromEntries(FIELDS.map((name) => [name, draft[name]]));
-  return { ...fields, pins: pinsForServer(draft.pins, draft.text) };
+  const { text, model, mode, count, percent } = draft;
+  return { text, model, mode, count, percent, ...posterChoice(), pins: pinsForServer(draft.pins, text) };
 }
 
 // Makes a function that runs `work` one call at a time, and once more if it was called meanwhile.
@@ -81,11 +85,13 @@ const redraw = oneAtATime(async (isOutdated) => {
 });
 
 const redrawOutputs = oneAtATime(async () => {
-  const answer = await server.outputs(request(), null);
+  const answer = await brandKit.withFiles(() => server.outputs(request(), null));
   if (!answer) return void setTimeout(redraw, RETRY_MS);
   const button = { __type__: "update", interactive: Boolean(answer.poster) };
   const empty = '<div class="stage"><p class="empty">Your poster will appear here.</p></div>';
-  studio.outputs = [answer.poster ?? empty, button, button, ...(answer.exports ?? Array(5).fill(""))];
+  const poster = answer.poster ?? (answer.exports ? answer.html : empty);
+  studio.outputs = [poster, ...Array(4).fill(button), ...(answer.exports ?? Array(5).fill(""))];
+  brandKit.showColours(answer.colours ?? {});
   trigger("rendered");
 });
 
@@ -146,10 +152,11 @@ window.studio = {
 
   // Gives the controls their values, from storage or from the defaults.
   restore() {
-    const defaults = { model: "fast", mode: "auto", count: 3, percent: 15, look: "editorial", shape: "square" };
-    draft = { ...defaults, text: props.examples[0], pins: [], previous: "", ...load() };
+    const amount = { model: "fast", mode: "auto", count: 3, percent: 15 };
+    const poster = { look: "editorial", shape: "square", size: "1200x630", kit: { colours: {}, files: {} } };
+    draft = { ...amount, ...poster, text: props.examples[0], pins: [], previous: "", ...load() };
     save();
-    redraw();
+    brandKit.show().then(redraw);
     return FIELDS.map((name) => draft[name]);
   },
 
@@ -171,6 +178,19 @@ window.studio = {
 
   previousText: () => draft.previous,
 
+  kit: () => draft.kit,
+
+  kitChanged() {
+    save();
+    redrawOutputs();
+  },
+
+  // For the Batch tab's posters.
+  async design() {
+    await brandKit.withFiles();
+    return JSON.stringify(posterChoice());
+  },
+
   clearPins() {
     draft.pins = [];
     save();
@@ -178,13 +198,9 @@ window.studio = {
   },
 
   async download(format) {
-    const answer = await server.download(request(), format);
+    const answer = await brandKit.withFiles(() => server.download(request(), format));
     if (!answer?.address) return void redraw();
-    const link = document.createElement("a");
-    link.href = URL.createObjectURL(await (await fetch(answer.address)).blob());
-    link.download = `poster.${format}`;
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+    saveFile(await (await fetch(answer.address)).blob(), `poster.${format}`);
   },
 };
 window.announceStudio(window.studio);

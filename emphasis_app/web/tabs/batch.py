@@ -7,10 +7,11 @@ from typing import Any
 import gradio as gr
 
 from emphasis_app.web.access import Access
-from emphasis_app.web.batch_form import BatchForm
-from emphasis_app.web.batch_run import BatchRun
+from emphasis_app.web.batch_form import BatchForm, poster_design
+from emphasis_app.web.batch_run import POSTER_CHARACTERS, BatchRun
 from emphasis_app.web.components import amount_control, markup, model_picker, static
 from emphasis_app.web.events import LIVE, QUIET
+from emphasis_app.web.kit_files import KitFiles
 from emphasis_app.web.model_cache import ModelCache
 from emphasis_app.web.served_files import serve_file
 from emphasis_app.web.views import batch as views
@@ -24,7 +25,9 @@ _FILES_AT_ONCE = 8
 _FOUND = ("Find it", "")
 
 
-def build(model_cache: ModelCache, page: gr.Blocks, tab: gr.Tab, access: Access) -> None:
+def build(
+    model_cache: ModelCache, kit_files: KitFiles, page: gr.Blocks, tab: gr.Tab, access: Access
+) -> None:
     with gr.Row():
         with gr.Column(scale=2, min_width=300):
             upload = gr.File(label="Your file", height=170, elem_id="batch-file")
@@ -40,10 +43,12 @@ def build(model_cache: ModelCache, page: gr.Blocks, tab: gr.Tab, access: Access)
             amount = amount_control("batch-amount")
             with gr.Row():
                 others = [(f".{name}", f".{name}") for name in (*CONVERSIONS, "srt", "vtt")]
+                others += [("Posters (.zip)", ".zip"), ("Carousel (.pdf)", ".pdf")]
                 wanted = gr.Dropdown(
                     [("Like the input", ""), *others], value="", label="Output", filterable=False
                 )
                 colour = gr.Textbox(label="Colour", placeholder="None, or #rrggbb", max_lines=1)
+            markup(hint("Posters take their look, shape and kit from the Studio tab."))
             start = gr.Button("Emphasise the file", variant="primary")
             cancel = gr.Button("Cancel", visible=False)
         with gr.Column(scale=3, min_width=300):
@@ -52,7 +57,7 @@ def build(model_cache: ModelCache, page: gr.Blocks, tab: gr.Tab, access: Access)
                 label="Result", visible=False, interactive=False, elem_id="batch-result"
             )
             preview = markup(views.EMPTY, elem_id="batch-preview", js_on_load=static("batch.js"))
-    pins = gr.Textbox("{}", visible="hidden")
+    pins, poster = gr.Textbox("{}", visible="hidden"), gr.Textbox("{}", visible="hidden")
     form: list[Any] = [upload, sheet, header, column, model, *amount, pins]
 
     def take_file(path: str | None, chosen: str) -> list[str]:
@@ -81,19 +86,23 @@ def build(model_cache: ModelCache, page: gr.Blocks, tab: gr.Tab, access: Access)
             "",
         ]
 
-    def run(extension: str, tint: str, *choices: Any) -> Iterator[list[Any]]:
+    def run(poster_choice: str, extension: str, tint: str, *choices: Any) -> Iterator[list[Any]]:
         chosen, running, notices = BatchForm(*choices), BatchRun[str](), list[str]()
 
         def write(folder: Path) -> Path:
             output = folder / f"{batch.path.stem[:100]}-emphasised{extension or batch.path.suffix}"
             documents = running.counted(chosen.documents(batch, model_cache))
-            notices.extend(batch.write(documents, output, (tint or "").strip() or None))
+            notices.extend(
+                batch.write(documents, output, (tint or "").strip() or None, design=design)
+            )
             return output
 
         try:
             batch = chosen.read(access.public)
             total = len(batch.file.texts)
-            for done in running.progress(lambda: serve_file(write, result), batch.characters):
+            design = poster_design(poster_choice, extension, kit_files, total, access.public)
+            cost = batch.characters + (total * POSTER_CHARACTERS if design else 0)
+            for done in running.progress(lambda: serve_file(write, result), cost):
                 bar = progress_bar(f"{done:,} of {total:,} texts", done, total)
                 yield [bar, gr.update(visible=False), gr.update(visible=True)]
             said = views.outcome(total, [n for n in notices if n not in batch.file.notices])
@@ -111,8 +120,9 @@ def build(model_cache: ModelCache, page: gr.Blocks, tab: gr.Tab, access: Access)
     gr.on([field.change for field in form], look, form, looked, **LIVE)
     started = start.click(
         run,
-        [wanted, colour, *form],
+        [poster, wanted, colour, *form],
         [outcome, result, cancel],
+        js=f"async (_, ...rest) => [await studio.design(), ...rest.slice(0, {len(form) + 2})]",
         concurrency_limit=_FILES_AT_ONCE,
         **QUIET,
     )

@@ -10,15 +10,18 @@ import gradio as gr
 
 from emphasis_app.web.components import amount_control, example_chips, markup, model_picker, static
 from emphasis_app.web.downloads import Downloads
-from emphasis_app.web.draft import Draft
+from emphasis_app.web.draft import Draft, KitChoice
 from emphasis_app.web.events import LIVE, QUIET, errors_as_toasts, server_function
+from emphasis_app.web.kit_files import KitFiles, SentFile
 from emphasis_app.web.model_cache import ModelCache, missing_backbones
 from emphasis_app.web.studio import EXPORTS, Studio
 from emphasis_app.web.views.downloads import sizes, status
 from emphasis_app.web.views.heatmap import LEGEND
+from emphasis_app.web.views.kit import kit_form
 from emphasis_app.web.views.markup import notice
 from emphasis_core.comparison.stored import example_texts
-from emphasis_core.poster.looks import DEFAULT_LOOK, DEFAULT_SHAPE, LOOKS, SHAPES
+from emphasis_core.poster.canvas import DEFAULT_SHAPE, SHAPES
+from emphasis_core.poster.looks import DEFAULT_LOOK, LOOKS
 
 _EXAMPLES_SHOWN = 6
 _FRAME = (
@@ -28,10 +31,10 @@ _FRAME = (
 
 
 def build(
-    model_cache: ModelCache, downloads: Downloads, page: gr.Blocks, tab: gr.Tab
+    model_cache: ModelCache, downloads: Downloads, kit_files: KitFiles, page: gr.Blocks, tab: gr.Tab
 ) -> tuple[gr.Textbox, gr.Button]:
     """Gives the text, which Compare shares, and the button that leads there."""
-    examples, studio = example_texts(), Studio(model_cache)
+    examples, studio = example_texts(), Studio(model_cache, kit_files)
     with gr.Row(elem_id="studio"):
         with gr.Column(scale=7, min_width=320):
             text = gr.Textbox(
@@ -62,18 +65,12 @@ def build(
             to_compare = gr.Button("See how seven backbones vote on this text →", size="md")
         with gr.Column(scale=5, min_width=320):
             preview = markup(elem_id="poster")
-            look, shape = (
-                _pills("Look", LOOKS, DEFAULT_LOOK),
-                _pills("Shape", SHAPES, DEFAULT_SHAPE),
-            )
+            look = _pills("Look", LOOKS, DEFAULT_LOOK)
+            shape = _pills("Shape", [*SHAPES, "custom"], DEFAULT_SHAPE)
+            size = gr.Textbox("1200x630", label="Width x height in pixels", elem_id="size")
+            _kit_form(kit_files)
             outputs = [preview, *_download_buttons(), *_export_boxes()]
-    controls: list[Any] = [
-        text,
-        model,
-        *amount,
-        look,
-        shape,
-    ]  # In the order of FIELDS in studio.js.
+    controls: list[Any] = [text, model, *amount, look, shape, size]  # As FIELDS in studio.js.
     page.load(None, None, controls, js="async () => (await window.studioReady).restore()", **QUIET)
     changes = [control.change for control in controls]
     gr.on(changes, None, controls, js="(...values) => window.studio?.update(values)", **QUIET)
@@ -88,13 +85,23 @@ def _pills(label: str, names: Iterable[str], default: str) -> gr.Radio:
     return gr.Radio(choices, value=default, label=label, container=False, elem_classes="pills")
 
 
+def _kit_form(files: KitFiles) -> None:
+    functions = [
+        *(server_function(function, SentFile) for function in (files.add, files.from_toml)),
+        *(server_function(function, KitChoice) for function in (files.missing, files.to_toml)),
+    ]
+    markup(kit_form(), elem_id="kit", js_on_load=static("kit.js"), server_functions=functions)
+
+
 def _download_buttons() -> list[gr.Button]:
-    with gr.Row():
-        png = gr.Button("Download PNG", variant="primary", min_width=120)
-        svg = gr.Button("Download SVG", min_width=120)
-    png.click(None, js="() => studio.download('png')", **QUIET)
-    svg.click(None, js="() => studio.download('svg')", **QUIET)
-    return [png, svg]
+    with gr.Row(elem_id="poster-downloads"):
+        buttons = {"png": gr.Button("Download PNG", variant="primary", min_width=140, scale=3)} | {
+            format: gr.Button(label, min_width=60, elem_id=f"download-{format}")
+            for format, label in (("svg", "SVG"), ("jpg", "JPEG"), ("pdf", "PDF"))
+        }
+    for format, button in buttons.items():
+        button.click(None, js=f"() => studio.download('{format}')", **QUIET)
+    return list(buttons.values())
 
 
 def _export_boxes() -> list[gr.Textbox]:

@@ -1,0 +1,162 @@
+"""Sort a text by its roles: what leads, what supports it, who said it, and the small print."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import regex
+
+from emphasis_core.document import Document, Word
+from emphasis_core.exports.segments import phrases, without_controls
+from emphasis_core.text.grammar import fold, word_set
+from emphasis_core.text.sentences import LINE_BREAK
+
+Mark = Literal["plain", "strong", "quiet"]
+
+LEADS_ON = word_set("a an the of to in on at for and or with by from via my your our i")
+
+_BEFORE_AN_ADDRESS = LEADS_ON | word_set(": visit see email e-mail follow tag contact dm us")
+_LONGEST_CALL_TO_ACTION = 5
+_MOST_ITEMS = 9
+_FIRST_LINES_ADVANTAGE = 2.0
+_BULLET = regex.compile(r"\s*(?:[-–•*·✓✔]|\d+[.)])\s")
+_SEPARATORS = " \t|·•–—-"
+
+
+@dataclass(frozen=True)
+class MarkedLine:
+    """There is one mark for each character."""
+
+    text: str
+    marks: Sequence[Mark]
+
+    @property
+    def is_bullet(self) -> bool:
+        return bool(_BULLET.match(self.text))
+
+
+@dataclass(frozen=True)
+class Hierarchy:
+    lead: list[MarkedLine]
+    above: list[MarkedLine] = field(default_factory=list)
+    below: list[MarkedLine] = field(default_factory=list)
+    attribution: list[MarkedLine] = field(default_factory=list)
+    footer: list[MarkedLine] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Typed:
+    """A line as it was typed, or a part of one."""
+
+    start: int
+    text: str
+    words: Sequence[Word]
+
+    def cut(self, index: int) -> tuple["_Typed", "_Typed"]:
+        """Before a word, and from it on."""
+        if index == len(self.words):
+            return self, _Typed(self.start, "", ())
+        at = self.words[index].start - self.start
+        return (
+            _Typed(self.start, self.text[:at].rstrip(_SEPARATORS), self.words[:index]),
+            _Typed(self.start + at, self.text[at:], self.words[index:]),
+        )
+
+
+def find_hierarchy(document: Document) -> Hierarchy:
+    marks = _marks(document)
+
+    def marked(lines: Sequence[_Typed]) -> list[MarkedLine]:
+        return [MarkedLine(t.text, marks[t.start : t.start + len(t.text)]) for t in lines]
+
+    typed, spoken = list(_typed_lines(document)), list(filter(_is_spoken, document.words))
+    if not spoken:
+        return Hierarchy([MarkedLine(m.text, _unquiet(m.marks)) for m in marked(typed)])
+    body, attribution, footer = [], [], []
+    for line in typed:
+        rest, details = line.cut(_footer_start(line.words, spoken[0]))
+        credited = (w.role == "attribution" and w.start > spoken[-1].start for w in rest.words)
+        own, credit = rest.cut(
+            next((n for n, is_so in enumerate(credited) if is_so), len(rest.words))
+        )
+        body += [own] if own.text.strip() or not line.words else []
+        attribution += [credit] if credit.words else []
+        footer += [details] if details.words else []
+    first, last = (0, len(body)) if attribution else _lead(body)
+    parts = (body[first:last], body[:first], body[last:], attribution, footer)
+    return Hierarchy(*map(marked, parts))
+
+
+def _is_spoken(word: Word) -> bool:
+    return word.role == "body" and not word.is_punctuation
+
+
+def _unquiet(marks: Sequence[Mark]) -> list[Mark]:
+    return ["plain" if mark == "quiet" else mark for mark in marks]
+
+
+def _marks(document: Document) -> list[Mark]:
+    marks: list[Mark] = ["plain"] * len(document.text)
+    for word in document.words:
+        if word.role in ("attribution", "label") or (word.role == "detail" and len(word.text) > 16):
+            marks[word.start : word.end] = ["quiet"] * len(word.text)
+    for start, end in phrases(document):
+        # A stop or a comma is set like the word that it follows.
+        end += len(document.text[end:]) - len(document.text[end:].lstrip(".,;:!?"))
+        marks[start:end] = ["strong"] * (end - start)
+    return marks
+
+
+def _typed_lines(document: Document) -> Iterator[_Typed]:
+    text = without_controls(document.text)
+    edges = [0, *(edge for found in LINE_BREAK.finditer(text) for edge in found.span()), len(text)]
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
+        yield _Typed(start, text[start:end], [w for w in document.words if start <= w.start < end])
+
+
+def _footer_start(words: Sequence[Word], first_spoken: Word) -> int:
+    """Details that end a line go to the footer. "Book at" goes with its address, or keeps it."""
+    tail = max((n + 1 for n, word in enumerate(words) if _is_spoken(word)), default=0)
+    for index in (n for n in range(tail, len(words)) if words[n].role == "detail"):
+        is_led = index and fold(words[index - 1].text) in _BEFORE_AN_ADDRESS
+        if not is_led or not tail or words[index].text.startswith("#"):
+            return index if tail or words[0].role != "body" else 0
+        stops = (n + 1 for n in range(tail) if words[n].text.strip(".!?…|·") == "")
+        sentence = max(stops, default=0)
+        if (
+            index - sentence <= _LONGEST_CALL_TO_ACTION
+            and words[sentence].start > first_spoken.start
+        ):
+            return sentence
+    return len(words)
+
+
+def _lead(body: Sequence[_Typed]) -> tuple[int, int]:
+    """The range of lines that leads. In verse, or with nothing selected, that is all of them."""
+    starts = [n for n, line in enumerate(body) if line.words and not _runs_on(body, n)]
+    items = list(zip(starts, [*starts[1:], len(body)], strict=False))
+    words = [[w for line in body[a:b] for w in line.words if _is_spoken(w)] for a, b in items]
+    weights = [sum(w.strength + 0.01 for w in own if w.selected) for own in words]
+    texts = ["".join(line.text for line in body[a:b]).strip() for a, b in items]
+    is_verse = sum(map(bool, weights)) > 1 and all(
+        regex.fullmatch(r"\D*\.", text) for text in texts
+    )
+    if not 2 <= len(items) <= _MOST_ITEMS or is_verse or not any(weights):
+        return 0, len(body)
+    if all(map(_BULLET.match, texts[1:])):  # A list is led by its heading, if it has one.
+        return (0, len(body)) if _BULLET.match(texts[0]) else items[0]
+    merits = [weight / math.sqrt(len(own) or 1) for weight, own in zip(weights, words, strict=True)]
+    merits[0] *= _FIRST_LINES_ADVANTAGE
+    first, last = items[merits.index(max(merits))]
+    is_introduction = not any(word.selected for word in body[first].words)  # "Join us for"
+    return first + is_introduction, last
+
+
+def _runs_on(body: Sequence[_Typed], number: int) -> bool:
+    """Whether a line carries on the sentence of the line before it."""
+    before = body[number - 1].words if number else ()
+    return bool(before) and (
+        (body[number].text.lstrip()[:1].islower() and before[-1].text not in ".!?")
+        or fold(before[-1].text) in LEADS_ON | {",", ";"}
+    )
