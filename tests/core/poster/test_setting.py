@@ -1,44 +1,54 @@
-import io
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image
 
 from emphasis_core import EmphasisError, make_poster
 from emphasis_core.exports.segments import without_controls
 from emphasis_core.locations import ASSETS
 from emphasis_core.poster.boxes import make_boxes
-from emphasis_core.poster.breaking import break_lines
-from emphasis_core.poster.drawing import MARGIN
-from emphasis_core.poster.looks import LOOKS, SHAPES
+from emphasis_core.poster.canvas import SHAPES, Canvas
+from emphasis_core.poster.composition import compose
+from emphasis_core.poster.design import make_design
+from emphasis_core.poster.hierarchy import MarkedLine, find_hierarchy
+from emphasis_core.poster.looks import LOOKS
 from emphasis_core.poster.typesetting import typeset
 from tests.support.making import document
+from tests.support.posters import pixels
 from tests.support.strategies import any_text, documents
 
 
-def pixels(poster):
-    return np.asarray(Image.open(io.BytesIO(poster.png())).convert("RGB"), dtype=int)
+def lead(text, selected=(), look="swiss", shape="square"):
+    return compose(find_hierarchy(document(text, selected)), make_design(look, shape)).blocks[
+        "lead"
+    ]
 
 
-def lines(text, selected=()):
-    broken = break_lines(make_boxes(document(text, selected), LOOKS["swiss"]), 840, 800, 190)
-    return [" ".join(box.text for box in line.boxes) for line in broken]
+def lines(*arguments):
+    return [" ".join(box.text for box in line.boxes) for line in lead(*arguments).lines]
+
+
+def boxes(text):
+    return make_boxes(
+        MarkedLine(text, ["plain"] * len(text)), {"plain": LOOKS["swiss"].plain}
+    ).boxes
 
 
 def assert_fits(marked, look, shape):
-    drawn, blank = (pixels(make_poster(d, look=look, shape=shape)) for d in (marked, document("")))
+    drawn, blank = (
+        pixels(make_poster(d, look=look, shape=shape).png()) for d in (marked, document(""))
+    )
     rows, columns = np.nonzero(np.abs(drawn - blank).max(axis=2) > 8)
-    width, height = SHAPES[shape]
-    slack = MARGIN - (45 if LOOKS[look].highlighter else 2)
-    assert drawn.shape[:2] == (height, width)
-    assert slack <= columns.min() <= columns.max() <= width - slack
-    assert slack <= rows.min() <= rows.max() <= height - slack
+    canvas = Canvas.of(shape)
+    area, slack = canvas.safe_area, 45 * canvas.unit if LOOKS[look].highlighter else 2
+    assert drawn.shape[:2] == (canvas.height, canvas.width)
+    assert area.left - slack <= columns.min() <= columns.max() <= area.right + slack
+    assert area.top - slack <= rows.min() <= rows.max() <= area.bottom + slack
 
 
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("shape", [*SHAPES, "1584x396", "64x900"])
 @pytest.mark.parametrize("look", LOOKS)
 def test_every_look_fits_in_every_shape(look, shape):
     assert_fits(
@@ -68,7 +78,8 @@ def test_the_users_own_lines_are_kept():
 
 
 def test_lines_break_after_punctuation_and_keep_phrases_together():
-    assert lines("Spend a summer in New York with us", {"New", "York"})[1] == "in New York"
+    broken = lines("Spend a summer in New York with us", {"New", "York"})
+    assert any("New York" in line for line in broken)
     assert lines("Fresh bread, strong coffee, no hurry.") == [
         "Fresh bread,",
         "strong coffee,",
@@ -77,16 +88,35 @@ def test_lines_break_after_punctuation_and_keep_phrases_together():
 
 
 def test_a_sentences_first_word_is_not_stranded_at_a_lines_end():
-    marked = document("Don’t wait for the weather. Bring your own sun.", {"own", "sun"})
-    broken = break_lines(make_boxes(marked, LOOKS["headline"]), 1680, 792, 190)
-    assert "weather." in [line.boxes[-1].text for line in broken]
+    text = "Don’t wait for the weather. Bring your own sun."
+    broken = lines(text, {"own", "sun"}, "headline", "slide")
+    assert not any(line.endswith(". Bring") for line in broken)
 
 
 def test_typed_spaces_keep_their_width():
-    ((_, one),), ((_, three),) = (
-        make_boxes(document(t), LOOKS["swiss"]) for t in ("Slow down", "Slow   down")
+    one, three = (boxes(text)[1].space.width for text in ("Slow down", "Slow   down"))
+    assert three == pytest.approx(3 * one)
+
+
+def test_one_long_word_does_not_shrink_the_others():
+    short, long = (
+        lead(f"Big sale at {name} today", {"sale"}).size
+        for name in ("ours", "Llanfairpwllgwyngyllgogerychwyrndrobwllllantysiliogogogoch")
     )
-    assert three.space == pytest.approx(3 * one.space)
+    assert long > 0.45 * short
+
+
+def test_styled_letters_are_drawn_as_plain_ones():
+    styled, plain = (make_poster(document(text)) for text in ("𝐁𝐢𝐠 𝓼𝓪𝓵𝓮 ⓝⓞⓦ", "Big sale now"))
+    assert styled.notices == ()
+    assert np.array_equal(pixels(styled.png()), pixels(plain.png()))
+
+
+def test_right_to_left_words_run_from_the_right_and_numbers_do_not():
+    (line,) = (block := lead("אב 12 34 ab cd גד", shape="4000x200")).lines
+    words = {id(box.parts[0]): box.text for box in line.boxes}
+    from_the_left = [words[id(part.text)] for part in block.parts if id(part.text) in words]
+    assert from_the_left == ["גד", "ab", "cd", "34", "12", "אב"]
 
 
 @pytest.mark.parametrize("look", LOOKS.values(), ids=LOOKS)
@@ -112,15 +142,14 @@ def test_an_unknown_look_lists_the_known():
 
 
 @pytest.mark.parametrize(
-    ("text", "boxes"),
+    ("text", "expected"),
     [
         ("Win 10\u202f000 or 20–30%", ["Win", "10\u202f000", "or", "20–30%"]),
         ("A state-of-the-art oven", ["A", "state-", "of-", "the-", "art", "oven"]),
     ],
 )
-def test_lines_may_break_only_where_unicode_allows(text, boxes):
-    (line,) = make_boxes(document(text), LOOKS["swiss"])
-    assert [box.text for box in line] == boxes
+def test_lines_may_break_only_where_unicode_allows(text, expected):
+    assert [box.text for box in boxes(text)] == expected
 
 
 @pytest.mark.parametrize(

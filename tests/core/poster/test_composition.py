@@ -1,0 +1,94 @@
+from itertools import combinations
+
+import pytest
+
+from benchmarks.contact_sheet import POSTS, body_share
+from emphasis_core import EmphasisError
+from emphasis_core.poster.canvas import SHAPES, Canvas
+from emphasis_core.poster.composition import LEGIBLE, compose
+from emphasis_core.poster.design import make_design
+from emphasis_core.poster.hierarchy import find_hierarchy
+from emphasis_core.poster.kit import Kit
+from emphasis_core.poster.looks import LOOKS
+from emphasis_core.poster.pictures import read_logo
+from tests.support.posters import photo, saved
+
+JAZZ = "Summer Jazz Night 🎷\nSaturday 14 June, 7:30pm\nTickets $12.50 #JazzInThePark"
+
+
+@pytest.fixture(scope="module")
+def posts(fast):
+    return list(fast.pipe(POSTS))
+
+
+def texts(lines):
+    return [line.text for line in lines if line.text]
+
+
+def overlap(one, other):
+    across = min(one.right, other.right) - max(one.left, other.left)
+    return across > 0 and min(one.bottom, other.bottom) > max(one.top, other.top)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("look", LOOKS)
+def test_everyday_posts_stay_apart_inside_the_safe_area_and_legible(posts, look, shape):
+    with_logo = Kit(logo=read_logo(saved(photo()), "logo.jpg")) if look == "swiss" else None
+    design = make_design(look, shape, with_logo)
+    area = design.canvas.safe_area
+    for post in posts:
+        composition = compose(find_hierarchy(post), design)
+        inks = [block.bounds for block in composition.blocks.values()]
+        inks += filter(None, (composition.logo, composition.rule))
+        for ink in inks:
+            assert area.left - 1 <= ink.left < ink.right <= area.right + 1, post.text
+            assert area.top - 1 <= ink.top < ink.bottom <= area.bottom + 1, post.text
+        assert not any(overlap(*pair) for pair in combinations(inks, 2)), post.text
+        sizes = {name: block.type_sizes for name, block in composition.blocks.items()}
+        assert min(map(min, sizes.values())) >= 0.95 * LEGIBLE * design.canvas.unit, post.text
+        lesser = [size for name in sizes.keys() - {"lead"} for size in sizes[name]]
+        assert max(sizes["lead"]) > 1.4 * max(lesser, default=0), post.text
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_body_fills_a_quarter_of_the_safe_area_at_least_and_mostly_two_thirds(posts, shape):
+    designs = [make_design(look, shape) for look in LOOKS]
+    shares = sorted(body_share(post, design) for post in posts for design in designs)
+    assert shares[0] >= 1 / 4
+    assert shares[len(shares) // 2] >= 2 / 3
+
+
+def test_an_announcement_has_a_lead_supporting_lines_and_a_footer(fast):
+    hierarchy = find_hierarchy(fast(JAZZ))
+    assert texts(hierarchy.lead) == ["Summer Jazz Night 🎷"]
+    assert texts(hierarchy.below) == ["Saturday 14 June, 7:30pm", "Tickets $12.50"]
+    assert texts(hierarchy.footer) == ["#JazzInThePark"]
+
+
+def test_the_line_that_carries_the_emphasis_leads(fast):
+    document = fast(JAZZ)
+    hierarchy = find_hierarchy(
+        document.with_selection(w for w in document.words if w.text == "June")
+    )
+    assert texts(hierarchy.lead) == ["Saturday 14 June, 7:30pm"]
+    assert texts(hierarchy.above) == ["Summer Jazz Night 🎷"]
+
+
+def test_an_author_stands_small_beneath_the_quote(fast):
+    hierarchy = find_hierarchy(fast("Well done is better than well said.\n\n— Benjamin Franklin"))
+    blocks = compose(hierarchy, make_design("editorial", "square")).blocks
+    assert texts(hierarchy.attribution) == ["— Benjamin Franklin"]
+    assert blocks["attribution"].bounds.top > blocks["lead"].bounds.bottom
+    assert max(blocks["attribution"].type_sizes) < min(blocks["lead"].type_sizes) / 2
+
+
+def test_a_story_keeps_clear_of_the_strips_that_apps_cover():
+    area = Canvas.of("story").safe_area
+    assert area.top >= 250
+    assert area.bottom <= 1920 - 340
+
+
+@pytest.mark.parametrize("shape", ["0x0", "5000x100", "round", "10x", "-5x100"])
+def test_a_shape_that_cannot_be_is_refused_with_those_that_can(shape):
+    with pytest.raises(EmphasisError, match=r"1200x630|64 to 4096"):
+        Canvas.of(shape)

@@ -1,0 +1,126 @@
+import base64
+import re
+
+import numpy as np
+import pytest
+from fontTools import subset
+from fontTools.ttLib import TTFont
+from PIL import ExifTags, Image
+
+from emphasis_core import EmphasisError, make_poster
+from emphasis_core.poster.canvas import Canvas
+from emphasis_core.poster.colours import contrast
+from emphasis_core.poster.kit import load_kit
+from emphasis_core.poster.looks import LOOKS
+from emphasis_core.poster.poster import load_design
+from tests.support.making import document
+from tests.support.posters import ANTON, photo, pixels, saved, write_kit
+
+SALE = document("Big sale today", {"sale"})
+
+
+def colours(image):
+    return {"#" + bytes(map(int, c)).hex() for c in np.unique(image.reshape(-1, 3)[::7], axis=0)}
+
+
+def test_contrast_is_wcags():
+    assert contrast("#000000", "#ffffff") == pytest.approx(21)
+    assert contrast("#767676", "#ffffff") == pytest.approx(4.54, abs=0.01)
+
+
+def test_a_kit_gives_its_colours_and_its_logo(tmp_path):
+    logo = saved(Image.new("RGB", (80, 40), "#00ff00"), "PNG")
+    kit = write_kit(tmp_path, background="#003", text="FFFFFF", accent="#FFCC00", logo=logo)
+    poster = make_poster(SALE, kit=kit, shape="300x300")
+    assert colours(pixels(poster.png())) >= {"#000033", "#ffffff", "#ffcc00", "#00ff00"}
+    assert poster.notices == ()
+
+
+@pytest.mark.parametrize("look", LOOKS)
+@pytest.mark.parametrize("background", ["#000000", "#ffffff", "#777777", "#e4002b"])
+def test_colours_left_to_the_look_stay_readable_on_the_kits_background(tmp_path, look, background):
+    kit = write_kit(tmp_path, background=background)
+    assert make_poster(SALE, look=look, kit=kit).notices == ()
+
+
+def test_colours_with_too_little_contrast_get_a_warning(tmp_path):
+    kit = write_kit(tmp_path, background="#ffffff", text="#777777", accent="#ffee00")
+    text, accent = make_poster(SALE, kit=kit).notices
+    assert "#777777 has a contrast of 4.4:1" in text
+    assert "#ffee00" in accent
+
+
+@pytest.mark.parametrize("look", LOOKS)
+@pytest.mark.parametrize("inks", [{}, {"text": "#101010", "accent": "#001060"}], ids=len)
+def test_the_scrim_gives_every_ink_its_contrast_on_every_pixel(tmp_path, look, inks):
+    kit, shape = write_kit(tmp_path, background=saved(photo()), **inks), "450x300"
+    left, top, right, bottom = map(round, Canvas.of(shape).safe_area)
+    blank = pixels(make_poster(document(""), look=look, shape=shape, kit=kit).png())
+    grounds, used = colours(blank[top:bottom, left:right]), load_design(look, shape, kit).look
+    assert len(grounds) > 20
+    for ink in (used.plain.colour, used.strong.colour):
+        assert min(contrast(ink, ground) for ground in grounds) >= 4.5
+
+
+def test_a_photo_is_turned_upright_and_its_metadata_stays_behind(tmp_path):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation], exif[ExifTags.Base.Artist] = 6, "A secret"
+    kit = write_kit(tmp_path, background=saved(photo(), exif=exif, comment="A secret"))
+    poster = make_poster(document(""), look="dusk", shape="200x300", kit=kit)
+    image = pixels(poster.png())
+    assert image[-5, 100].sum() > image[5, 100].sum() + 150
+    inside = base64.b64decode(re.search(r'base64,([^"]+)', poster.svg)[1])
+    assert b"secret" not in inside + poster.png() + poster.jpeg() + poster.pdf()
+
+
+def test_a_transparent_poster_is_so_where_the_format_allows(tmp_path):
+    poster = make_poster(SALE, shape="300x300", kit=write_kit(tmp_path, background="transparent"))
+    alpha = pixels(poster.png(), "RGBA")[..., 3]
+    assert (alpha[0, 0], alpha.max()) == (0, 255)
+    assert pixels(poster.jpeg())[0, 0].min() > 200
+    assert "cannot be transparent" in poster.notices_for("jpg")[0]
+
+
+def test_a_kits_font_supplies_a_script_that_ours_lack(tmp_path):
+    font = TTFont(ANTON)
+    subsetter = subset.Subsetter()
+    subsetter.populate(text="A")
+    subsetter.subset(font)
+    for table in font["cmap"].tables:
+        table.cmap = {ord("千"): table.cmap[ord("A")]}
+    font.save(tmp_path / "han.ttf")
+    assert make_poster(document("Go 千")).notices
+    for key in ("font", "strong_font"):
+        kit = write_kit(tmp_path, **{key: "han.ttf"})
+        assert make_poster(document("Go 千"), kit=kit).notices == ()
+
+
+def test_a_kit_written_with_its_files_inside_gives_the_same_poster(tmp_path):
+    kit = write_kit(tmp_path, accent="#005500", font=ANTON.read_bytes(), logo=saved(photo(), "PNG"))
+    (alone := tmp_path / "alone.toml").write_text(load_kit(kit).to_toml())
+    plain, first, second = (make_poster(SALE, kit=path).png() for path in (None, kit, alone))
+    assert plain != first == second
+
+
+@pytest.mark.parametrize(
+    ("entries", "cause"),
+    [
+        ({"colour": "#fff"}, "no key 'colour'"),
+        ({"text": "reddish"}, "no colour"),
+        ({"text": '#fff"/><script>'}, "no colour"),
+        ({"text": 3}, "in quotes"),
+        ({"logo": "nowhere.png"}, "nowhere.png"),
+        ({"logo": b"<svg xmlns='http://www.w3.org/2000/svg'/>"}, "not a JPEG, PNG"),
+        ({"logo": "data:image/png;base64,@@"}, "damaged"),
+        ({"background": saved(photo())[:2000]}, "damaged"),
+        ({"background": saved(Image.new("1", (9000, 9000)), "PNG")}, "64 megapixels"),
+        ({"background": bytes(20_000_001)}, "20 MB"),
+        ({"font": saved(photo())}, "not a font"),
+        ({"font": ANTON.read_bytes()[:30_000]}, "damaged"),
+        ({"font": b"wOF2" + bytes(100)}, "WOFF"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_kit_is_refused_with_its_cause(tmp_path, entries, cause):
+    with pytest.raises(EmphasisError, match=cause):
+        make_poster(SALE, kit=write_kit(tmp_path, **entries))
