@@ -11,10 +11,17 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def downloaded(page, button):
+    with page.expect_download() as download:
+        press(page, button)
+    return download.value.path().read_bytes()
+
+
 def choose(page, label, option):
     """Lists are read anew when a tab opens, so the option may take a moment to appear."""
     page.get_by_label(label, exact=True).click()
-    page.get_by_role("option", name=re.compile(rf"(^|\(){re.escape(option)}\)?$")).click()
+    name = re.escape(option).replace("/", r"\/")  # The pattern becomes a JavaScript literal.
+    page.get_by_role("option", name=re.compile(rf"(^|\(){name}\)?$")).click()
 
 
 def write(page, text):

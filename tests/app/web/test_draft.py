@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.making import EMPHASIS, free_port
-from tests.support.pages import choose, open_tab, press, wait_for_heatmap, write
+from tests.support.pages import choose, downloaded, open_tab, press, wait_for_heatmap, write
 from tests.support.servers import serving
 
 TEXT = "👩‍🚀 Dream big today"
@@ -19,12 +19,6 @@ def pinned(page):
 def pin(page, word):
     page.locator("#heatmap .word", has_text=word).last.click()
     expect(pinned(page).last).to_have_text(word)
-
-
-def poster(page):
-    with page.expect_download() as download:
-        press(page, "Download PNG")
-    return download.value.path().read_bytes()
 
 
 def test_the_draft_survives_a_reload_a_lost_connection_a_theme_and_a_restart(visit, tmp_path):
@@ -40,7 +34,7 @@ def test_the_draft_survives_a_reload_a_lost_connection_a_theme_and_a_restart(vis
         expect(page.locator("#amount .count input[type=number]")).to_have_value("1")
         expect(page.locator(".pills .selected:visible")).to_have_text(["Dusk", "Story"])
         expect(page.locator("#heatmap .status")).to_be_empty()
-        assert poster(page) == first
+        assert downloaded(page, "Download PNG") == first
 
     with serving(command, port, environment) as address:
         page = visit(address, may_go_offline=True)
@@ -51,7 +45,7 @@ def test_the_draft_survives_a_reload_a_lost_connection_a_theme_and_a_restart(vis
             page.get_by_text(setting, exact=True).click()
         write(page, TEXT)
         pin(page, "today")
-        first = poster(page)
+        first = downloaded(page, "Download PNG")
         page.reload()
         assert_same_draft()
         page.context.set_offline(True)

@@ -10,7 +10,14 @@ from playwright.sync_api import expect
 
 from emphasis_core import export, make_poster
 from tests.support.making import CASES, ROOT
-from tests.support.pages import expected_scores, heatmap_scores, press, wait_for_heatmap, write
+from tests.support.pages import (
+    downloaded,
+    expected_scores,
+    heatmap_scores,
+    press,
+    wait_for_heatmap,
+    write,
+)
 from tests.support.servers import call_studio
 
 
@@ -76,12 +83,11 @@ def test_a_pin_changes_the_poster_and_the_markdown_and_survives_edits(page, fast
     assert shown != before
     assert base64.b64decode(shown.partition(",")[2]).decode() == make_poster(pinned).svg
     for name, content in (
-        ("PNG", make_poster(pinned).png()),
-        ("SVG", make_poster(pinned).svg.encode()),
+        ("Download PNG", make_poster(pinned).png()),
+        ("SVG", f"{make_poster(pinned).svg}\n".encode()),
+        ("JPEG", make_poster(pinned).jpeg()),
     ):
-        with page.expect_download() as download:
-            press(page, f"Download {name}")
-        assert download.value.path().read_bytes() == content
+        assert downloaded(page, name) == content
     write(page, "Now. The habit of wonder grows")
     expect(page.locator("#heatmap [data-pinned]")).to_have_text("The")
     word(page, "of").press("Enter")
