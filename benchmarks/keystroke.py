@@ -1,9 +1,12 @@
 """From a keystroke to the painted heatmap in Chromium, and how much of that is the server's."""
 
+import io
 import shutil
 import statistics
 import sys
 from typing import TYPE_CHECKING
+
+from PIL import Image
 
 from benchmarks.measuring import median_ms, served_app, texts
 from emphasis_app.web.views.heatmap import heatmap_passages
@@ -11,7 +14,7 @@ from emphasis_core import Emphasizer
 from emphasis_core.text.splitting import MAX_CHARACTERS
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Page
+    from playwright.sync_api import FilePayload, Page
 
 TEXTS, SECONDS_BETWEEN_KEYS = 3, 0.2
 
@@ -42,8 +45,7 @@ _WATCH = """() => {
 
 
 def type_texts(page: "Page", typed: list[str]) -> list[dict[str, float]]:
-    page.wait_for_selector("#poster img")
-    page.evaluate(_WATCH)
+    page.evaluate("timings.length = 0")
     for text in typed:
         page.evaluate("document.querySelector('#text textarea').value = ''")
         page.get_by_label("Your text").press_sequentially(text, delay=1000 * SECONDS_BETWEEN_KEYS)
@@ -62,6 +64,17 @@ def type_after(page: "Page", start: str, typed: str) -> list[float]:
     return [timing["total"] for timing in page.evaluate("timings")]
 
 
+def add_photo(page: "Page") -> None:
+    """Twelve megapixels of noise, which is the hardest thing to compress."""
+    file = io.BytesIO()
+    Image.effect_noise((4000, 3000), 40).convert("RGB").save(file, "JPEG")
+    photo: FilePayload = {"name": "noise.jpg", "mimeType": "image/jpeg", "buffer": file.getvalue()}
+    page.locator("#kit summary").click()
+    page.get_by_label("Photo", exact=True).set_input_files(photo)
+    page.get_by_text(photo["name"]).wait_for()
+    page.wait_for_timeout(3000)
+
+
 def main() -> None:
     from playwright.sync_api import sync_playwright
 
@@ -72,8 +85,13 @@ def main() -> None:
         browser = playwright.chromium.launch(executable_path=chromium)
         page = browser.new_page(viewport={"width": 1280, "height": 900})
         page.goto(address)
+        page.wait_for_selector("#poster img")
+        page.evaluate(_WATCH)
         timings = type_texts(page, typed)
         at_length = type_after(page, " ".join(texts(400))[: MAX_CHARACTERS - 100], typed[0])
+        page.get_by_label("Your text").fill("")
+        add_photo(page)
+        with_photo = statistics.median(timing["total"] for timing in type_texts(page, typed))
     totals = [timing["total"] for timing in timings]
     total, server = statistics.median(totals), statistics.median(t["server"] for t in timings)
     emphasizer = Emphasizer.load()
@@ -86,6 +104,7 @@ def main() -> None:
     print(f"95th percentile {statistics.quantiles(totals, n=20)[-1]:.0f} ms")
     long = statistics.median(at_length)
     print(f"At the end of {MAX_CHARACTERS:,} characters: median {long:.0f} ms, {long / total:.1f}×")
+    print(f"With a photo in the kit: median {with_photo:.0f} ms, {with_photo / total:.2f}×")
     print(f"Waiting for the server: median {server:.0f} ms, {server / total:.0%} of that")
     print(
         f"Timed alone on those texts, the model takes {model:.1f} ms, the markup {drawing:.2f} ms"

@@ -86,7 +86,7 @@ class SelectionRule(Settings):
     """A word needs `threshold` of its passage's best score, and a strength of `floor`."""
 
     threshold: float = 0.75
-    floor: float = 0.3
+    floor: float = 0.25
     literal: bool = False
     """For a house style: just the words that pass, with no companions, even if that is none."""
 
