@@ -76,7 +76,7 @@ class Board:
 
 class Comparer:
     def __init__(self, model_cache: ModelCache, downloads: Downloads) -> None:
-        self._shelf, self._downloads = model_cache, downloads
+        self._models, self._downloads = model_cache, downloads
 
     def board(self, request: Request) -> Board:
         """Until some backbone can read the visitor's text, a stored example stands in for it."""
@@ -92,8 +92,8 @@ class Comparer:
         source = _find(board.contenders, key).source
         passages = [typed_passage.passage for typed_passage in board.typed_passages]
         if isinstance(source, BackboneGroup):
-            return Findings.of_group(source, passages, self._shelf.model)
-        return Findings.of_model(source, passages, self._shelf.model)
+            return Findings.of_group(source, passages, self._models.model)
+        return Findings.of_model(source, passages, self._models.model)
 
     def download(self, request: Request, key: str | None) -> None:
         self._downloads.start(self._missing(request, key))
@@ -108,7 +108,7 @@ class Comparer:
         return list(dict.fromkeys(backbone for row in rows for backbone in row.missing))
 
     def _board(self, request: Request, typed: str, *, stands_in: bool = False) -> Board:
-        ensemble = Ensemble.of(self._shelf.entry(request.model))
+        ensemble = Ensemble.of(self._models.entry(request.model))
         whole = split_text(typed, ensemble.config.reads_sentences)
         typed_passages = [s for s in whole if s.words[-1].end <= MAX_COMPARED_CHARACTERS] or whole[
             :1
@@ -143,7 +143,7 @@ class Comparer:
         ]
         others = [
             contender(entry, entry.name in request.also, stored_findings(entry, text).get(""))
-            for entry in self._shelf.entries
+            for entry in self._models.entries
             if not entry.members
         ]
         shortened = len(typed_passages) < len(whole)

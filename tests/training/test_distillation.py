@@ -66,7 +66,7 @@ def test_each_fold_is_taught_by_a_teacher_that_never_saw_its_held_out_texts(
             tmp_path / str(fold), run.recipe.teachers[0], [weights], "built-in", "float32"
         )
         assert len(allowed) < len(unlabelled.passages)
-        assert np.concatenate([lesson.targets[:, 0] for lesson in encoded]) == pytest.approx(
+        assert np.concatenate([text.targets[:, 0] for text in encoded]) == pytest.approx(
             np.concatenate(teacher.predict(allowed)), abs=0.01
         )
     assert report.results[0].out_of_fold["mean"].value > 60  # Random order scores about 45.

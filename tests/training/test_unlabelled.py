@@ -93,7 +93,7 @@ def test_a_bad_file_is_refused(tmp_path, content, message):
         ("? !", False),
     ],
 )
-def test_closeness_sees_through_case_punctuation_and_small_edits(text, close):
+def test_near_duplicates_see_through_case_punctuation_and_small_edits(text, close):
     known = ["Bring your own sun .", "Small steps still cross wide rivers and tall hills"]
     assert (text.split() in NearDuplicates(map(str.split, known))) == close
 
