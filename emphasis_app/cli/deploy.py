@@ -14,7 +14,7 @@ _PATTERNS = (
     "LICENSE",
     "requirements.txt",
     "docs/*.md",
-    "docs/images/*.png",
+    "docs/images/*",
     "emphasis_app/**/*.py",
     "emphasis_app/web/static/*",
     "emphasis_core/**/*.py",

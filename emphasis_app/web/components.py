@@ -78,6 +78,8 @@ def model_picker(
             else gr.update(**listed)
         )
 
-    picker = gr.Dropdown(**choices(None), label=label, filterable=False, interactive=True)
+    picker = gr.Dropdown(
+        **choices(None), label=label, filterable=False, interactive=True, min_width=300
+    )
     gr.on([page.load, tab.select], refresh, picker, picker, preprocess=False, **LIVE)
     return picker

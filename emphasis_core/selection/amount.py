@@ -82,12 +82,12 @@ def _select_by_strength(selection: _Selection, ranked: Sequence[int], rule: Sele
         if word.score < bar or word.strength < rule.floor or taken[paragraph] >= _most_words(size):
             continue
         arrivals = selection.arrivals(index)
+        total = taken[paragraph] + len(arrivals)
         is_worth_it = sum(words[i].score for i in arrivals) >= _NEARLY * bar * len(arrivals)
-        if (is_worth_it or not taken[paragraph]) and taken[paragraph] + len(arrivals) < max(
-            size, 2
-        ):
+        fits = total <= _most_words(size)
+        if total < max(size, 2) and (not taken[paragraph] or (is_worth_it and fits)):
             selection.add([index])
-            taken[paragraph] += len(arrivals)
+            taken[paragraph] = total
     if ranked and not selection.reasons:
         leaving_some = (i for i in ranked if len(selection.arrivals(i)) < len(ranked))
         selection.add([next(leaving_some, ranked[0])])

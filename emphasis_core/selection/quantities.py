@@ -35,12 +35,13 @@ _LETTERS = {
     ",": word_set(","),
 }
 _BY_WORD = {word: letter for letter, words in _LETTERS.items() for word in words}
-# A is an amount that holds its unit, as $5 does. N is any other number, Y a year, and G a group of
-# three digits. w is a word that a number may count, and C is a capitalised one.
-_NUMBER = r"(?:%?[NYGA]G{0,5}|s{1,2})S{0,2}"
+# A is an amount that holds its unit, as $5 does, and P a percentage: `up 23% to $4M` is no range.
+# N is any other number, Y a year, and G a group of three digits. w is a word that a number may
+# count, and C is a capitalised one.
+_NUMBER = r"(?:%?[NYGAP]G{0,5}|s{1,2})S{0,2}"
 _DATE = r"(?:W,?)?(?:MN(?:rN)?|N(?:rN)?o?M)(?:,?Y)?|MY|WN(?![wCDT])"
 _TIME = r"[NAs]T{0,2}r[NAs]T{1,2}|[NAs1]T{1,2}"
-_AMOUNT = r"(?:A(?:rA)?|%[NYG]G{0,5})S{0,2}(?:p[wD]|O)?"
+_AMOUNT = r"(?:A(?:rA)?|P(?:rP)?|%[NYG]G{0,5})S{0,2}(?:p[wD]|O)?"
 _COUNT = rf"{_NUMBER}(?:r{_NUMBER})?(?:%|Q{{0,2}}[wCDQ])?(?:p[wD]|O)?|1(?:[DO]|S[wD]?)"
 _PATTERNS = [
     ("date", re.compile(_DATE)),
@@ -71,6 +72,6 @@ def _letter(word: str) -> str:
         counts = word[0].isalpha() and folded not in FUNCTION_WORDS
         return ("C" if word[0].isupper() else "w") if counts else "."
     if not _BARE_NUMBER.fullmatch(folded):
-        return "A"
+        return "P" if folded.endswith("%") else "A"
     is_year = len(word) == 4 and word.isdigit() and word[:2] in ("19", "20")
     return "Y" if is_year else "G" if len(word) == 3 and word.isdigit() else "N"

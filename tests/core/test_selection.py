@@ -39,6 +39,13 @@ def test_an_even_text_gets_a_few_words_and_never_all(words, most):
     assert len(by_rule("go " * words, [0.5] * words)) == most
 
 
+def test_a_later_phrase_does_not_take_a_line_past_half():
+    assert by_rule("rain falls until 14 June too", [0.5, 0.5, 0.1, 0.45, 0.4, 0.1]) == [
+        "rain",
+        "falls",
+    ]
+
+
 def test_punctuation_neither_wins_nor_raises_the_bar():
     assert by_rule("go !", [0.1, 0.9]) == ["go"]
 
@@ -73,6 +80,7 @@ def test_top_ranks_across_paragraphs_by_strength(fast):
         ("Visit Paris this year", 1, ["Paris"]),
         ("In Paris I found rain", 1, ["Paris"]),
         ("Sales grew 23% last year", 2, ["23%"]),
+        ("Up 23% to $4.2M today", 1, ["23%"]),
         ("In 2020 people stayed home", 1, ["2020"]),
         ("Do not wait but act", 4, ["act"]),
         ("Nunca dejes de soñar", 3, ["soñar"]),

@@ -1,16 +1,14 @@
 """Rewrite the card of a model of format 1 that was trained on the quotes, without training it.
 
-`python -m training.packaging.refresh FOLDER…` works from the dev predictions in each report.
+`python -m training.packaging.refresh FOLDER…` scores dev again, and keeps the rest of the report.
 """
 
 import sys
 from pathlib import Path
 
-import numpy as np
-
 from emphasis_core.errors import EmphasisError
+from emphasis_core.loading import open_model
 from emphasis_core.models.configs import read_config
-from emphasis_core.models.protocol import estimate_strengths, normalize
 from training.data.example import fingerprint
 from training.data.folds import make_folds
 from training.data.sources import read_corpora
@@ -27,7 +25,7 @@ def refresh(folder: Path) -> None:
         raise EmphasisError(f"{folder} was not scored on the quotes' dev set. Train it again.")
     recipe, config = parse_recipe(report.recipe, str(folder)), read_config(folder)
     splits = make_folds(data.train, recipe.folds, recipe.seed)[: recipe.folds_trained]
-    scores = [estimate_strengths(normalize(np.array(text))) for text in report.dev_predictions]
+    scores = open_model(folder).predict([example.passage for example in data.dev])
     changes = {
         "held_out_texts": sum(len(split.held_out) for split in splits),
         "corpora": dev_results(data.train, data.dev, scores),

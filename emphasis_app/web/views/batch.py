@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
 from emphasis_app.web.views.heatmap import marked_words
-from emphasis_app.web.views.markup import escape, heading, hint, notice, table
+from emphasis_app.web.views.markup import escape, heading, notice, table
 from emphasis_core import Document, Word
 from emphasis_core.documents.batch import Batch
 from emphasis_core.documents.table import AmbiguousError
@@ -38,7 +38,7 @@ def question(error: AmbiguousError) -> str:
     asked = str(error).partition(", with --")[0].rstrip(".")
     header = list(error.header[:_COLUMNS_SHOWN])
     rows = ([row.cell(i)[:200] for i in range(len(header))] for row in error.rows[:_TEXTS_SHOWN])
-    return notice(f"{asked}.") + table(header, rows) + hint("Choose beside the file.")
+    return notice(f"{asked}. The pickers are under the file's name.") + table(header, rows)
 
 
 def outcome(count: int, notices: Sequence[str]) -> str:

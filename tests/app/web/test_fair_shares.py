@@ -116,7 +116,7 @@ def test_a_visitor_sees_no_path_of_the_server(visiting, tmp_path, monkeypatch):
     command = [*EMPHASIS, "serve", "--port", str(port)]
     with visiting(command, port, os.environ | {"EMPHASIS_PASSWORD": "secret"}) as page:
         open_tab(page, "Train")
-        page.get_by_role("button", name="Log").click()
+        page.get_by_role("button", name="Log ▼").click()
         page.locator("#log").get_by_text("…/texts.txt is bad, see https://a.example/b/c").wait_for()
         assert str(tmp_path) not in page.content()
         stored = httpx.post(

@@ -40,7 +40,6 @@ def branded(page, tmp_path):
 def test_the_download_matches_the_preview_and_the_library(page, branded, fast):
     png = downloaded(page, "Download PNG")
     assert png == make_poster(fast(TEXT), kit=branded).png()
-    page.wait_for_load_state("networkidle")
     page.reload()  # The kit comes back from the browser's own storage.
     expect(page.locator("#kit")).to_contain_text("beach.jpg")
     shown = Image.open(io.BytesIO(page.locator("#poster img").screenshot())).convert("RGB")

@@ -19,7 +19,9 @@ def plots(page):
 def test_the_models_tab_reads_a_users_own_report(page):
     open_tab(page, "Models")
     choose(page, "Model to inspect", "runs/fused")
-    expect(page.locator("#scores tbody th")).to_have_text(["DistFuse", "plain average", *FAMILIES])
+    expect(page.locator("#scores tbody").first.locator("th")).to_have_text(
+        ["DistFuse", "plain average", *FAMILIES]
+    )
     expect(plots(page)).to_have_count(3)
     expect(page.locator("#fusion-chart .barlayer .point")).to_have_count(8 * 2 + 3)
     expect(page.locator("#search-chart .scatterlayer .point")).to_have_count(2)

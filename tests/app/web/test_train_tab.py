@@ -34,7 +34,7 @@ def check_job_on(page, backbone, texts):
     page.get_by_label("Backbones", exact=True).press("Enter")
     page.keyboard.press("Escape")
     page.get_by_label("Trials", exact=True).fill("2")
-    page.get_by_label("Preset").focus()
+    page.get_by_label("Preset", exact=True).focus()
     page.keyboard.press("Tab")
     page.keyboard.press("Escape")
     page.get_by_label("My own file").check()
