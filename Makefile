@@ -2,6 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUNS ?= $(HOME)/emphasis-runs
 
+# Compiling every installed module takes minutes, so only those that we import are compiled. That
+# needs Python's cache, which container images often switch off.
+unexport PYTHONDONTWRITEBYTECODE
+COMPILE := $(BIN)/python -c 'import emphasis_app.web.server, emphasis_app.cli.suggest, emphasis_core.networks.member'
+
 .PHONY: run test lint setup bench ideas reproduce
 
 run: setup
@@ -35,8 +40,10 @@ $(BIN)/python:
 
 .venv/installed: requirements.txt pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --no-compile --editable .
+	$(COMPILE)
 	touch $@
 
 .venv/with-%: requirements.txt pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --no-compile --editable '.[$*]'
+	$(COMPILE)
 	touch $@ .venv/installed

@@ -74,7 +74,7 @@ def break_lines(typed: Sequence[TypedLine], room: Room) -> list[Line]:
         rebroken = len(typed) > 1 and len(lines) > len(typed)
         penalties = min(1, least / room.smallest) ** 6 * (0.7 if rebroken else 1.0)
         filled = size**2 * widest * tall / (room.width * room.height) if room.wants_filling else 1
-        return float(filled**0.3 * typical * math.exp(-cost / (2 + len(boxes) / 4)) * penalties)
+        return float(filled**0.15 * typical * math.exp(-cost / (2 + len(boxes) / 4)) * penalties)
 
     unbroken = [
         Line(line.boxes, line.boxes[0].space.width if line.boxes else 0.0, line.is_right_to_left)
@@ -131,7 +131,7 @@ def _strands_a_word(second_last: Box, last: Box) -> bool:
 
 def _awkwardness(before: Box, after: Box) -> float:
     if not any(character.isalnum() for character in after.text):
-        return 0.4
+        return 1.0
     if before.text[-1] in ".,;:!?—–…":
         return 0.0
     if not after.space.width and before.text[-1] in "-/":
@@ -140,4 +140,6 @@ def _awkwardness(before: Box, after: Box) -> float:
     beside_number = any(map(str.isdigit, before.text)) or (
         before.text.istitle() and after.text.isdigit()
     )
-    return 0.1 + 0.5 * beside_number + 0.3 * inside_phrase + 0.3 * (before.text.lower() in LEADS_ON)
+    inside_name = inside_phrase and before.text.istitle() and after.text.istitle()
+    leads_on = before.text.lower() in LEADS_ON
+    return 0.35 + 0.5 * (beside_number + inside_name) + 0.3 * (inside_phrase + leads_on)

@@ -18,6 +18,7 @@ LEADS_ON = word_set("a an the of to in on at for and or with by from via my your
 
 _BEFORE_AN_ADDRESS = LEADS_ON | word_set(": visit see email e-mail follow tag contact dm us")
 _LONGEST_CALL_TO_ACTION = 5
+_LONG_ADDRESS = 16
 _MOST_ITEMS = 9
 _FIRST_LINES_ADVANTAGE = 2.0
 _BULLET = regex.compile(r"\s*(?:[-–•*·✓✔]|\d+[.)])\s")
@@ -84,12 +85,19 @@ def find_hierarchy(document: Document) -> Hierarchy:
         attribution += [credit] if credit.words else []
         footer += [details] if details.words else []
     first, last = (0, len(body)) if attribution else _lead(body)
+    if last == len(body) and not attribution and _ends_in_a_long_address(body[-1]):
+        body[-1:] = body[-1].cut(len(body[-1].words) - 1)
     parts = (body[first:last], body[:first], body[last:], attribution, footer)
     return Hierarchy(*map(marked, parts))
 
 
 def _is_spoken(word: Word) -> bool:
     return word.role == "body" and not word.is_punctuation
+
+
+def _ends_in_a_long_address(line: _Typed) -> bool:
+    """As in "Book at" and a URL, which then supports the words instead of dwarfing them."""
+    return any(w.role == "detail" and len(w.text) > _LONG_ADDRESS for w in line.words[1:][-1:])
 
 
 def _unquiet(marks: Sequence[Mark]) -> list[Mark]:
@@ -99,7 +107,9 @@ def _unquiet(marks: Sequence[Mark]) -> list[Mark]:
 def _marks(document: Document) -> list[Mark]:
     marks: list[Mark] = ["plain"] * len(document.text)
     for word in document.words:
-        if word.role in ("attribution", "label") or (word.role == "detail" and len(word.text) > 16):
+        if word.role in ("attribution", "label") or (
+            word.role == "detail" and len(word.text) > _LONG_ADDRESS
+        ):
             marks[word.start : word.end] = ["quiet"] * len(word.text)
     for start, end in phrases(document):
         # A stop or a comma is set like the word that it follows.

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -174,6 +175,6 @@ def test_a_refitted_member_stores_no_fold_weights(tiny, tmp_path):
 
 def test_a_member_made_with_other_folds_is_refused(fused_run):
     record = read_report(fused_run.model_folder).trials[0]
-    swapped = Run(fused_run.folder, fused_run.recipe, fused_run.data, fused_run.splits[::-1], print)
+    swapped = replace(fused_run, splits=fused_run.splits[::-1])
     with pytest.raises(EmphasisError, match="other folds"):
         Trial(swapped, record.backbone, record.number, record.parameters).out_of_fold()

@@ -65,7 +65,7 @@ def test_models_lists_shipped_models_and_their_members(cli):
         ([], "--help"),
         (["suggest", "a" * 20_001], "20,000"),
         (["suggest", "Go", "--top", "0"], "1 or more"),
-        (["suggest", "Go", "--format", "pdf"], "markdown"),
+        (["suggest", "Go", "--format", "gif"], "markdown"),
         (["suggest", "Go", "--model", "slow\x1b[0m\nest"], "no model named"),
         (["suggest", "Go", "--output", "/no/such/folder/out.md"], "Cannot write"),
         (["batch", "missing.csv", "--output", "out.csv"], "Cannot read missing.csv"),

@@ -74,6 +74,12 @@ def test_the_line_that_carries_the_emphasis_leads(fast):
     assert texts(hierarchy.above) == ["Summer Jazz Night 🎷"]
 
 
+def test_a_long_address_supports_the_words_that_lead_to_it(fast):
+    hierarchy = find_hierarchy(fast("Book at www.riverside-pottery.example.com/classes"))
+    assert texts(hierarchy.lead) == ["Book at"]
+    assert texts(hierarchy.below) == ["www.riverside-pottery.example.com/classes"]
+
+
 def test_an_author_stands_small_beneath_the_quote(fast):
     hierarchy = find_hierarchy(fast("Well done is better than well said.\n\n— Benjamin Franklin"))
     blocks = compose(hierarchy, make_design("editorial", "square")).blocks
