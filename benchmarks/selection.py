@@ -34,7 +34,7 @@ def on_dev(dev: Sequence[Example]) -> None:
     print(f"Texts of several words that get all of them: {np.sum(shares == 1)}")
     for name in ("negations", "phrases"):
         task.links = [replace(each, **{name: {}}) for each in links]  # type: ignore[arg-type]
-        print(f"Without {name}: F1 {task.f1(rule):.1f}")
+        print(f"Without {name}: F1 {task.f1(rule) - f1:+.2f}")
 
 
 def marked_together(examples: Sequence[Example]) -> list[list[str]]:

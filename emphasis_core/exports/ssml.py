@@ -7,7 +7,7 @@ from emphasis_core.exports.markup import escape
 from emphasis_core.exports.segments import phrases, segments
 
 # The share of readers who would mark a phrase, for it to be stressed in full.
-_STRONG = 0.6
+_STRONG = 0.5
 # Each format's element, and its attributes for a moderate and for a strong phrase.
 _EMPHASIS = ("emphasis", 'level="moderate"', 'level="strong"')
 # A rate in percent would be a speed to most voices, but an increase to Azure's.

@@ -1,6 +1,7 @@
 """Choose where lines break: large type, even lines, and breaks that follow the sense."""
 
 import math
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -130,7 +131,7 @@ def _strands_a_word(second_last: Box, last: Box) -> bool:
 
 
 def _awkwardness(before: Box, after: Box) -> float:
-    if not any(character.isalnum() for character in after.text):
+    if not any(map(str.isalnum, unicodedata.normalize("NFKC", after.text))):
         return 1.0
     if before.text[-1] in ".,;:!?—–…":
         return 0.0

@@ -75,11 +75,13 @@ def write_report_and_card(
 
 
 def _card(report: Report, recipe: Recipe, config: ModelConfig) -> str:
-    scores = [
-        [result.name, *(_cell(s["mean"] if s else None) for s in (result.out_of_fold, result.dev))]
+    estimates = {
+        result.name: [
+            split["mean"] if split else None for split in (result.out_of_fold, result.dev)
+        ]
         for result in report.results
-    ]
-    scores += [[f"Gain over {g.over}", _cell(g.out_of_fold), _cell(g.dev)] for g in report.gains]
+    } | {f"Gain over {gain.over}": [gain.out_of_fold, gain.dev] for gain in report.gains}
+    scores = [[name, *map(_cell, pair)] for name, pair in estimates.items() if any(pair)]
     f1 = report.selection_f1
     selection = [
         [texts.replace("_", " "), *(f"{v:.1f}" for v in f1[texts].values())] for texts in f1
