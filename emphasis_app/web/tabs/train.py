@@ -24,7 +24,6 @@ from training.data.download import download_corpus
 from training.data.folds import make_folds
 from training.data.sources import Data, read_corpora, read_data
 from training.jobs import queue
-from training.jobs.estimate import estimate_seconds
 from training.recipes.loading import preset_names
 from training.recipes.recipe import Recipe
 
@@ -106,6 +105,8 @@ def build(model_cache: ModelCache, tab: gr.Tab, access: Access) -> None:
     def check_job(
         request: gr.Request, given: str, *choices: Any
     ) -> tuple[str, dict[str, Any], float | None]:
+        from training.jobs.estimate import estimate_seconds  # The page starts without torch.
+
         try:
             access.require_owner(given, request.headers)
             recipe, data = _read(JobForm(*choices))
