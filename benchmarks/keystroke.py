@@ -72,6 +72,7 @@ def add_photo(page: "Page") -> None:
     page.locator("#kit summary").click()
     page.get_by_label("Photo", exact=True).set_input_files(photo)
     page.get_by_text(photo["name"]).wait_for()
+    page.locator("#text").scroll_into_view_if_needed()
     page.wait_for_timeout(3000)
 
 
@@ -88,10 +89,10 @@ def main() -> None:
         page.wait_for_selector("#poster img")
         page.evaluate(_WATCH)
         timings = type_texts(page, typed)
-        at_length = type_after(page, " ".join(texts(400))[: MAX_CHARACTERS - 100], typed[0])
-        page.get_by_label("Your text").fill("")
         add_photo(page)
         with_photo = statistics.median(timing["total"] for timing in type_texts(page, typed))
+        page.get_by_label("Remove the photo").click()
+        at_length = type_after(page, " ".join(texts(400))[: MAX_CHARACTERS - 100], typed[0])
     totals = [timing["total"] for timing in timings]
     total, server = statistics.median(totals), statistics.median(t["server"] for t in timings)
     emphasizer = Emphasizer.load()

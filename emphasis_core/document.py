@@ -63,7 +63,7 @@ class Document:
     def ranking(self) -> list[int]:
         """Internal: the indices of all the words that `top` can give, best first."""
         words = self.words
-        spelt = [index for index, word in enumerate(words) if not word.is_punctuation]
+        spelt = [index for index, word in enumerate(words) if not is_punctuation(word.text)]
         body = [index for index in spelt if words[index].role == "body"]
         return sorted(
             body or spelt, key=lambda index: (-words[index].strength, -words[index].score)
@@ -90,8 +90,9 @@ def heats(document: Document) -> list[float]:
 
     A text with no strong word stays pale.
     """
-    strongest = max([_PALE, *(word.strength for word in document.top(1))])
-    suggestible = set(document.ranking())
+    ranking = document.ranking()
+    strongest = max([_PALE, *(document.words[index].strength for index in ranking[:1])])
+    suggestible = set(ranking)
     return [
         min(1.0, word.strength / strongest) * (word.role == "body" or index in suggestible)
         for index, word in enumerate(document.words)

@@ -1,5 +1,6 @@
 """Launch the page, on this machine or on a Space."""
 
+import gc
 import os
 import sys
 from importlib.util import find_spec
@@ -82,6 +83,7 @@ def serve(
     print(f"Emphasis Studio is at {address}", file=sys.stderr, flush=True)
     if mcp:
         print(f"Its MCP server is at {address}gradio_api/mcp/", file=sys.stderr, flush=True)
+    gc.freeze()  # Or a long text's many words set off collections that walk through all of Gradio.
     page.block_thread()
 
 

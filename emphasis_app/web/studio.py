@@ -1,6 +1,7 @@
 """The server's side of the Studio tab. Each function's result depends on its draft alone."""
 
 import base64
+import hashlib
 import mimetypes
 from dataclasses import replace
 from typing import Any
@@ -30,11 +31,15 @@ class Studio:
     def __init__(self, model_cache: ModelCache, kit_files: KitFiles) -> None:
         self._models, self._kit_files = model_cache, kit_files
 
-    def heatmap(self, draft: Draft, _: str | None = None) -> dict[str, Any]:
-        """One piece of markup for each passage, so that the browser redraws only what changed."""
+    def heatmap(self, draft: Draft, shown: str | None = None) -> dict[str, Any]:
+        """Markup for each passage, or None where the digests in `shown` say that it is the same."""
         document, pinned = self._document(draft)
+        passages = heatmap_passages(document, pinned)
+        digests = [hashlib.sha256(markup.encode()).hexdigest()[:16] for markup in passages]
+        known = set(enumerate(str(shown).split()))
         return {
-            "passages": heatmap_passages(document, pinned),
+            "passages": [None if (n, digests[n]) in known else p for n, p in enumerate(passages)],
+            "digests": " ".join(digests),
             "notes": heatmap_notes(document, pinned) + self._offer(document),
         }
 

@@ -27,20 +27,21 @@ def select(
     never = occurrences(document, choices.never)
     selection = _Selection(links)
     barred = _depending_on(never, links) if never else never
-    ranked = [index for index in document.ranking() if index not in barred]
+    suggestible = document.ranking()
+    ranked = [index for index in suggestible if index not in barred]
     if choices.keep_bold:
         selection.reasons = {i: "" for i, word in enumerate(document.words) if word.selected}
     elif choices.top is not None:
         selection.add(ranked[: choices.top])
     elif choices.density is not None:
-        wanted = max(round(choices.density * len(document.ranking())), choices.density > 0)
+        wanted = max(round(choices.density * len(suggestible)), choices.density > 0)
         for index in ranked:
             if len(selection.reasons) < wanted:
                 selection.add([index])
     elif rule.literal:
         selection.add(index for index in ranked if document.words[index].strength >= rule.floor)
     else:
-        _select_by_strength(selection, ranked, rule)
+        _select_by_strength(selection, suggestible, ranked, rule)
     selection.add(sorted(occurrences(document, choices.always)))
     reasons = {index: reason for index, reason in selection.reasons.items() if index not in never}
     words = (
@@ -68,10 +69,12 @@ class _Selection:
         return [i for i, _ in islice(self.links.companions(index, self.reasons), _LONGEST_CHAIN)]
 
 
-def _select_by_strength(selection: _Selection, ranked: Sequence[int], rule: SelectionRule) -> None:
+def _select_by_strength(
+    selection: _Selection, suggestible: Sequence[int], ranked: Sequence[int], rule: SelectionRule
+) -> None:
     document = selection.links.document
     words, paragraphs = document.words, _paragraph_numbers(document)
-    sizes = Counter(paragraphs[index] for index in document.ranking())
+    sizes = Counter(paragraphs[index] for index in suggestible)
     taken: Counter[int] = Counter()
     best: dict[int, Word] = {}
     for index in ranked:

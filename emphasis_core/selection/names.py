@@ -28,14 +28,15 @@ _OPENING_VERBS = word_set("""
 
 def find_names(line: Sequence[str], capitals_tell: bool) -> Iterator[range]:
     """Ranges of indices into one line's words. Capitals do not tell in a text that is all title."""
-    folded = list(map(fold, line))
+    folded, places = list(map(fold, line)), _places()
     for index in range(len(line) - 1):
         first, second = folded[index], folded[index + 1]
-        if _NAMED_DAY.fullmatch(f"{first} {second}") or (
+        is_day = second.endswith(("day", "eve", "year", "year's"))
+        if (is_day and _NAMED_DAY.fullmatch(f"{first} {second}")) or (
             first in _FIRST_PARTS and second.isalpha() and second not in FUNCTION_WORDS
         ):
             yield range(index, index + 2)
-        for place in _places().get(first, ()):
+        for place in places.get(first, ()):
             if [word.removesuffix("'s") for word in folded[index : index + len(place)]] == place:
                 yield range(index, index + len(place))
     if capitals_tell:
@@ -49,9 +50,11 @@ def _letter(line: Sequence[str], folded: Sequence[str], index: int) -> str:
     word = line[index]
     if word in NAME_PARTICLES or word == "&":
         return "p"
+    if not word[0].isupper():
+        return "."
     opens = index == 0 or line[index - 1] in SENTENCE_ENDS or not line[index - 1][0].isalnum()
     is_plain = folded[index] in FUNCTION_WORDS or folded[index] in _OPENING_VERBS
-    if not word[0].isupper() or folded[index].split("'")[0] == "i" or (opens and is_plain):
+    if folded[index].split("'")[0] == "i" or (opens and is_plain):
         return "."
     # `Secrets of Paris` is no name, but `Bank of England` in mid-sentence is.
     return "." if opens and "".join(line[index + 1 : index + 2]) in ("of", "the") else "C"

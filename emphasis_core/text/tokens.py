@@ -41,7 +41,8 @@ _CLOSING = {'"': "”", "'": "’"}
 
 def typed_tokens(text: str, word: Span) -> list[str]:
     """The tokens of one word of a typed text."""
-    spelling = _respell(text[word.start : word.end])
+    typed = text[word.start : word.end]
+    spelling = typed[:_LONGEST_TOKEN] if typed.isascii() else _respell(typed)
     if spelling in _OPENING:
         before = text[max(word.start - 1, 0) : word.start]
         opens = not before or before.isspace() or before in "([{“‘—"

@@ -6,11 +6,12 @@ const STORAGE_KEY = "emphasis-studio-draft";
 const PATIENCE_MS = 400;
 const RETRY_MS = 1500;
 const LONG_TEXT = 280;
+const VERY_LONG_TEXT = 5000;
 const BUTTON = '.word[role="button"]';
 
 const [heatmap, notes, status] = element.children;
 let draft = null;
-let shown = { passages: [], model: null };
+let shown = { digests: "", model: null };
 
 function load() {
   try {
@@ -67,7 +68,7 @@ const redraw = oneAtATime(async (isOutdated) => {
   const sent = request();
   const waiting = sent.model === shown.model ? "Working…" : `Loading the model ${sent.model}…`;
   const slow = setTimeout(say, PATIENCE_MS, waiting);
-  const answer = await server.heatmap(sent, null);
+  const answer = await server.heatmap(sent, shown.digests);
   clearTimeout(slow);
   if (!answer) {
     say("The server cannot be reached. Your draft is safe in this browser.");
@@ -77,8 +78,9 @@ const redraw = oneAtATime(async (isOutdated) => {
   say("");
   drawPassages(answer.passages ?? []);
   heatmap.classList.toggle("long", sent.text.length > LONG_TEXT);
+  heatmap.classList.toggle("very-long", sent.text.length > VERY_LONG_TEXT);
   notes.innerHTML = answer.notes ?? answer.html;
-  shown.model = sent.model;
+  Object.assign(shown, { model: sent.model, digests: answer.digests ?? "" });
   clearTimeout(shown.outputsTimer);
   // The poster of a long text can wait for a pause in the typing.
   if (!isOutdated()) shown.outputsTimer = setTimeout(redrawOutputs, sent.text.length > LONG_TEXT ? 600 : 0);
@@ -99,10 +101,9 @@ function drawPassages(passages) {
   const focused = [...heatmap.querySelectorAll(BUTTON)].indexOf(document.activeElement);
   while (heatmap.children.length > passages.length) heatmap.lastChild.remove();
   passages.forEach((markup, index) => {
-    if (markup === shown.passages[index]) return;
+    if (markup === null) return;
     (heatmap.children[index] ?? heatmap.appendChild(document.createElement("span"))).innerHTML = markup;
   });
-  shown.passages = passages;
   const words = heatmap.querySelectorAll(BUTTON);
   moveTabStop(words[focused] ?? words[0]);
   words[focused]?.focus();
