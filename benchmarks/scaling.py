@@ -3,6 +3,7 @@
 A linear stage takes about ten times as long. Those that take far longer are listed.
 """
 
+import gc
 import io
 import json
 import tempfile
@@ -129,6 +130,7 @@ def timed(stages: Iterator[tuple[str, Work]]) -> dict[str, float]:
 def main() -> None:
     emphasizer, found = Emphasizer.load(), {}
     timed(text_stages(emphasizer, "La primera vez carga las bibliotecas."))
+    gc.freeze()  # As the server does. Or whichever stage meets a full collection looks slow.
     for shape, make in TEXT_SHAPES.items():
         found[shape] = [timed(text_stages(emphasizer, make(size))) for size in (2000, 20_000)]
     with tempfile.TemporaryDirectory() as folder:
