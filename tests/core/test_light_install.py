@@ -1,6 +1,7 @@
 """`fast` with only the packages that the docs name for a light install."""
 
 import re
+import shlex
 import subprocess
 import sys
 
@@ -42,10 +43,19 @@ def test_fast_works_without_the_heavy_libraries_and_the_rest_says_what_to_instal
     assert_is_light(WITHOUT_HEAVY, fast)
 
 
+def documented_packages():
+    page = (ROOT / "docs" / "install.md").read_text()
+    return shlex.split(re.search(r'pip install ("numpy.*)', page)[1])
+
+
+def test_the_light_install_has_the_upper_bounds_of_the_full_one():
+    full = re.sub(r">=[\d.]+,?", "", (ROOT / "requirements.txt").read_text()).split()
+    assert set(documented_packages()) <= set(full)
+
+
 @pytest.mark.installs
 def test_the_documented_light_install_works(fast, tmp_path):
-    packages = re.search(r"pip install (numpy .*)", (ROOT / "docs" / "install.md").read_text())[1]
     subprocess.run([sys.executable, "-m", "venv", tmp_path], check=True)
-    for arguments in (["--no-deps", ROOT], packages.split()):
+    for arguments in (documented_packages(), ["--no-deps", ROOT]):
         subprocess.run([tmp_path / "bin/pip", "install", "--quiet", *arguments], check=True)
     assert_is_light([tmp_path / "bin/emphasis"], fast)
