@@ -39,6 +39,8 @@ def page_pictures() -> None:
         page.wait_for_selector(".fused >> text=shade")
         page.mouse.move(0, 0)
         page.wait_for_timeout(500)
+        bottom = page.locator(".fused").evaluate("row => row.getBoundingClientRect().bottom")
+        page.set_viewport_size({"width": 1280, "height": round(bottom) + 12})
         page.screenshot(path=IMAGES / "compare.png")
 
 

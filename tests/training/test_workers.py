@@ -15,6 +15,7 @@ import pytest
 
 from emphasis_core.models.catalog import Entry
 from tests.support.making import free_port, missing, open_run, recipe, train_command, wait_for
+from tests.support.processes import Forked
 from training.evaluation.report import read_report
 from training.pipeline import train
 from training.runs.events import read_events
@@ -26,11 +27,12 @@ SEARCH = {"trials": 5, "keep": 2, "ranges": {"head_lr": [0.001, 0.03], "input_dr
 def start():
     started = []
 
-    def popen(command):
-        started.append(subprocess.Popen(command, stdout=subprocess.DEVNULL))
+    def fork(command):
+        started.append(Forked(command))
+        started[-1].start()
         return started[-1]
 
-    yield popen
+    yield fork
     for process in started:
         process.kill()
         process.wait()

@@ -35,7 +35,7 @@ def build(
     markup(_INTRODUCTION)
     with gr.Row(equal_height=True):
         text = gr.Textbox(
-            label="Text to compare on", max_lines=5, scale=4, min_width=280, elem_id="compare-text"
+            label="Text to compare on", max_lines=5, scale=2, min_width=280, elem_id="compare-text"
         )
         ensemble = model_picker(
             model_cache,

@@ -14,6 +14,7 @@ _QUIET = [
     "--disable-component-update",
     "--disable-sync",
     "--disable-quic",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 
 expect.set_options(timeout=60_000)
@@ -59,10 +60,8 @@ def visit(browser):
         page = browser.new_page(**{"viewport": {"width": 1300, "height": 1000}} | options)
         pages.append(page)
         page.set_default_timeout(60_000)
-        page.route(
-            lambda url: not url.startswith(address),
-            lambda route: (outside.append(route.request.url), route.abort()),
-        )
+        own = (address, f"blob:{address}", "data:")
+        page.on("request", lambda sent: sent.url.startswith(own) or outside.append(sent.url))
         page.on("pageerror", lambda error: errors.append(str(error)))
 
         def note(line):
