@@ -2,7 +2,6 @@
 
 import json
 import os
-import subprocess
 import tempfile
 import threading
 from contextlib import contextmanager, suppress
@@ -12,6 +11,7 @@ from pathlib import Path
 import httpx
 
 from tests.support.making import wait_for
+from tests.support.processes import launch
 
 CHUNK = 16_384
 _LOGS = []
@@ -27,8 +27,8 @@ def tracebacks():
 def serving(command, port, environment=None, cwd=None):
     """Run the app, and yield its address once it answers."""
     address = f"http://127.0.0.1:{port}"
-    with tempfile.NamedTemporaryFile() as log:
-        process = subprocess.Popen(command, env=environment or os.environ, cwd=cwd, stderr=log)
+    with tempfile.NamedTemporaryFile(delete=False) as log:
+        process = launch(command, environment, cwd, log)
         _LOGS.append(Path(log.name).open(errors="replace"))  # noqa: SIM115
 
     def answers():
@@ -43,6 +43,7 @@ def serving(command, port, environment=None, cwd=None):
     finally:
         process.kill()
         process.wait()
+        Path(log.name).unlink()
 
 
 @contextmanager

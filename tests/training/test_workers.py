@@ -15,7 +15,7 @@ import pytest
 
 from emphasis_core.models.catalog import Entry
 from tests.support.making import free_port, missing, open_run, recipe, train_command, wait_for
-from tests.support.processes import Forked
+from tests.support.processes import launch
 from training.evaluation.report import read_report
 from training.pipeline import train
 from training.runs.events import read_events
@@ -28,8 +28,7 @@ def start():
     started = []
 
     def fork(command):
-        started.append(Forked(command))
-        started[-1].start()
+        started.append(launch(command))
         return started[-1]
 
     yield fork

@@ -14,6 +14,8 @@ _QUIET = [
     "--disable-component-update",
     "--disable-sync",
     "--disable-quic",
+    # The address bar's hidden pages would cost each visit almost as much as our own.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PaintHolding,Translate,MediaRouter",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 
