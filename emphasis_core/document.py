@@ -63,7 +63,7 @@ class Document:
     def ranking(self) -> list[int]:
         """Internal: the indices of all the words that `top` can give, best first."""
         words = self.words
-        spelt = [index for index, word in enumerate(words) if not is_punctuation(word.text)]
+        spelt = [index for index, word in enumerate(words) if not word.is_punctuation]
         body = [index for index in spelt if words[index].role == "body"]
         return sorted(
             body or spelt, key=lambda index: (-words[index].strength, -words[index].score)

@@ -31,8 +31,7 @@ def find_names(line: Sequence[str], capitals_tell: bool) -> Iterator[range]:
     folded, places = list(map(fold, line)), _places()
     for index in range(len(line) - 1):
         first, second = folded[index], folded[index + 1]
-        is_day = second.endswith(("day", "eve", "year", "year's"))
-        if (is_day and _NAMED_DAY.fullmatch(f"{first} {second}")) or (
+        if _NAMED_DAY.fullmatch(f"{first} {second}") or (
             first in _FIRST_PARTS and second.isalpha() and second not in FUNCTION_WORDS
         ):
             yield range(index, index + 2)

@@ -41,8 +41,7 @@ _CLOSING = {'"': "”", "'": "’"}
 
 def typed_tokens(text: str, word: Span) -> list[str]:
     """The tokens of one word of a typed text."""
-    typed = text[word.start : word.end]
-    spelling = typed[:_LONGEST_TOKEN] if typed.isascii() else _respell(typed)
+    spelling = _respell(text[word.start : word.end])
     if spelling in _OPENING:
         before = text[max(word.start - 1, 0) : word.start]
         opens = not before or before.isspace() or before in "([{“‘—"
