@@ -63,13 +63,13 @@ def test_large_files_take_turns_small_ones_pass_and_an_abandoned_one_stops():
 
 
 def test_a_batch_stops_when_its_visitor_cancels_or_leaves(visit, app, tmp_path):
-    (tmp_path / "big.txt").write_text("".join(f"Go far on day {n}\n" for n in range(60_000)))
+    (tmp_path / "big.txt").write_text("".join(f"Go far on day {n}\n" for n in range(200_000)))
 
     def start():
         page = visit(app)
         open_tab(page, "Batch")
         page.locator("#batch-file input[type=file]").set_input_files(tmp_path / "big.txt")
-        page.get_by_text("Read 60,000 text(s)").wait_for()
+        page.get_by_text("Read 200,000 text(s)").wait_for()
         return page
 
     def gets_a_turn(page):
