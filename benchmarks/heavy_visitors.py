@@ -40,7 +40,7 @@ class HeavyVisitor:
 
     def upload_workbook(self, turn: int) -> None:
         shown = self.preview(f"merged-{turn}.xlsx", _merged_workbook())
-        assert "2 text(s)" in shown, shown
+        assert "2 texts" in shown, shown
 
     def preview(self, name: str, content: bytes) -> str:
         event = self._event("look", self._upload(name, content))

@@ -11,6 +11,7 @@ from emphasis_core.formats.batch import Batch, design_for
 from emphasis_core.formats.catalog import EXTENSIONS
 from emphasis_core.formats.protocol import ReadOptions
 from emphasis_core.formats.tables.results import EMPHASIS_REPLACED
+from emphasis_core.text.plurals import counted
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -59,4 +60,5 @@ def run(options: Namespace) -> None:
     notices = batch.write(progress, options.output, options.colour, design, options.track_changes)
     if not choices.keep_bold and any(notice.endswith(EMPHASIS_REPLACED) for notice in notices):
         notices.append("To keep the earlier emphasis, run this again with --keep-bold.")
-    print(*map(without_controls, notices), f"Wrote {count:,} text(s).", sep="\n", file=sys.stderr)
+    notices.append(f"Wrote {counted(count, 'text')}.")
+    print(*map(without_controls, notices), sep="\n", file=sys.stderr)

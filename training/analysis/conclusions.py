@@ -5,6 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
+from emphasis_core.text.plurals import counted, plural
 from training.analysis.bench import Bench
 from training.analysis.ranking import AVERAGE, Standing
 from training.evaluation.published import QUOTES_DEV
@@ -79,11 +80,12 @@ def where_fusion_helps(bench: Bench) -> str:
 
 def on_which_texts(first: str, second: str, ours: np.ndarray, theirs: np.ndarray) -> str:
     """`ours` and `theirs` are the two rows' mean Match on each text."""
+    these = f"{plural(len(ours), 'this', 'these')} {counted(len(ours), 'text')}"
     if first == second:
-        return f"{first} gets {np.sum(ours == 100):,} of these {len(ours):,} texts wholly right."
+        return f"{first} gets {np.sum(ours == 100):,} of {these} wholly right."
     wins, losses = np.sum(ours > theirs), np.sum(ours < theirs)
     return (
-        f"Of these {len(ours):,} texts, {first} does better on {wins:,}, and {second} on "
+        f"Of {these}, {first} does better on {wins:,}, and {second} on "
         f"{losses:,}. They tie on the other {len(ours) - wins - losses:,}."
     )
 

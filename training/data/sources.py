@@ -9,6 +9,7 @@ from emphasis_core.files import read_text
 from emphasis_core.formats.catalog import find_format
 from emphasis_core.locations import ASSETS
 from emphasis_core.models.configs import sha256
+from emphasis_core.text.plurals import counted
 from training.data.bold import read_bold_texts
 from training.data.corpora import PUBLIC_CORPORA, QUOTES
 from training.data.corpus import read_corpus
@@ -64,7 +65,8 @@ def read_data(train: Path, dev: Path | None = None) -> Data:
         )
     if blank := sum(not example.shares.any() for example in examples):
         warnings.append(
-            f"{blank} text(s) have no emphasis, and teach the model to leave some plain."
+            f"{counted(blank, 'text has', 'texts have')} no emphasis, which teaches the model to "
+            "leave some plain."
         )
     return Data(examples, _read_dev(dev), credit, tuple(warnings), train)
 

@@ -8,6 +8,7 @@ from emphasis_app.web.widgets.heatmap import marked_words
 from emphasis_core import Document, Word
 from emphasis_core.formats.batch import Batch
 from emphasis_core.formats.text import Text
+from emphasis_core.text.plurals import counted
 
 EMPTY = '<p class="empty">Upload a deck, a document, a spreadsheet or subtitles to see it here.</p>'
 
@@ -29,7 +30,8 @@ def preview(
     """There is a document for each of the texts that are shown."""
     texts = batch.file.texts
     about = "Click a word to pin it on or off. Small print, code and the like cannot be pinned."
-    parts = [heading(f"Read {len(texts):,} text(s)", about), *map(notice, batch.file.notices)]
+    title = f"Read {counted(len(texts), 'text')}"
+    parts = [heading(title, about), *map(notice, batch.file.notices)]
     parts.append(_pager(shown, len(texts), "Pages of the file"))
     for number, document in enumerate(documents, start=shown.start):
         words = _pinnable(number, texts[number], document, pinned.get(number, {}))
@@ -43,7 +45,7 @@ def preview(
 
 
 def outcome(count: int, notices: Sequence[str]) -> str:
-    return heading(f"Emphasised {count:,} text(s)") + "".join(map(notice, notices))
+    return heading(f"Emphasised {counted(count, 'text')}") + "".join(map(notice, notices))
 
 
 def _pages(count: int) -> int:

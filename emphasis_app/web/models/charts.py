@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from emphasis_app.web.widgets.figures import COLOURS, SCALE, Figure, label, styled
 from emphasis_core.models.fusion import POOLS
+from emphasis_core.text.plurals import counted
 from training.evaluation.report import MemberRecord, Report
 
 # A chart of the search shows the first two of these that the trials differ in.
@@ -126,9 +127,9 @@ def search_chart(report: Report, backbone: str | None) -> Figure:
             y=y,
             mode="markers",
             marker={**marker, "line": {"width": 1.5, "color": COLOURS[-1]}},
-            customdata=[[trial.number, trial.score, trial.folds] for trial in group],
+            customdata=[[t.number, t.score, counted(t.folds, "fold")] for t in group],
             hovertemplate="Trial %{customdata[0]}: %{customdata[1]:.2f} "
-            "over %{customdata[2]} fold(s)<extra></extra>",
+            "over %{customdata[2]}<extra></extra>",
             showlegend=False,
         )
     figure.update_xaxes(_axis(axes[0]))

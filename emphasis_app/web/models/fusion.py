@@ -7,6 +7,7 @@ from emphasis_app.web.markup import escape, hint, table
 from emphasis_app.web.models.intervals import Axis, Line, interval_chart
 from emphasis_app.web.models.parts import caveat, question, subheading, to_texts
 from emphasis_app.web.widgets.heatmap import level
+from emphasis_core.text.plurals import counted
 from training.analysis import conclusions
 from training.analysis.agreement import Agreement
 from training.analysis.bench import Bench
@@ -82,7 +83,7 @@ def _losses(fusion: FusionAnalysis, name: str) -> str:
 
 
 def _slice_line(each: Slice, pair: dict[str, str]) -> Line:
-    count = f"{len(each.texts):,} {'text' if len(each.texts) == 1 else 'texts'}"
+    count = counted(len(each.texts), "text")
     about = f"{each.fusion:.1f} against {each.backbone:.1f}. Show the texts."
     label = f"{escape(each.name)} {to_texts(count, about, slice=each.name, **pair)}"
     doubt = "too few texts" if len(each.texts) < FEW_TEXTS else "could be chance"

@@ -3,6 +3,7 @@
 from emphasis_app.web.markup import hint, table
 from emphasis_app.web.models.charts import SEARCHED, fusion_shares
 from emphasis_app.web.models.parts import question
+from emphasis_core.text.plurals import counted
 from training.evaluation.report import Report
 
 
@@ -37,8 +38,8 @@ def _conclusion(name: str, report: Report) -> str:
         shares = fusion_shares(report)
         most = max(shares, key=shares.__getitem__)
         built = (
-            f"{name} is a weighted mean of {_count(len(report.members), 'head')} on "
-            f"{_count(len(backbones), 'backbone')}. The most weight, {shares[most]:.0%}, goes to "
+            f"{name} is a weighted mean of {counted(len(report.members), 'head')} on "
+            f"{counted(len(backbones), 'backbone')}. The most weight, {shares[most]:.0%}, goes to "
             f"{most}."
         )
     elif report.members:
@@ -50,9 +51,5 @@ def _conclusion(name: str, report: Report) -> str:
     else:
         built = f"{name} scores each word, and then ranks the best few again in pairs."
     trials = sum(bool(trial.parameters) for trial in report.trials)
-    search = f"Its search ran {_count(trials, 'trial')}." if trials else "There was no search."
+    search = f"Its search ran {counted(trials, 'trial')}." if trials else "There was no search."
     return f"{built} {search}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

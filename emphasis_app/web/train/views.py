@@ -19,6 +19,7 @@ from emphasis_app.web.widgets.figures import COLOURS, Figure, label, styled
 from emphasis_app.web.widgets.heatmap import still_heatmap
 from emphasis_app.web.widgets.verdict import verdict
 from emphasis_core import EmphasisError
+from emphasis_core.text.plurals import counted
 from training.data.sources import Data
 from training.data.typed import TypedText, typed_documents
 from training.evaluation.report import read_report
@@ -31,15 +32,16 @@ _CURVES_SHOWN = 5
 
 def data_summary(data: Data, seconds: float) -> str:
     annotators = sorted({len(example.labels[0]) for example in data.train})
-    crowd = f"{annotators[0]} to {annotators[-1]}" if annotators[1:] else annotators[0]
+    most = counted(annotators[-1], "time")
+    times = f"{annotators[0]} to {most}" if annotators[1:] else most
     tokens = sum(len(example.tokens) for example in data.train)
     shown = data.train[:4]
     marks = [example.shares.astype("float32") for example in shown]
     first = typed_documents(list(map(TypedText.of, shown)), marks, "paragraph")
     return (
         hint(
-            f"Read {len(data.train):,} texts and {tokens:,} tokens, each text marked {crowd} "
-            f"time(s): {data.credit}."
+            f"Read {len(data.train):,} texts and {tokens:,} tokens, each text marked {times}: "
+            f"{data.credit}."
         )
         + "".join(map(still_heatmap, first))
         + "".join(map(notice, data.warnings))

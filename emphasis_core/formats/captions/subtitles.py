@@ -17,6 +17,7 @@ from emphasis_core.formats.captions.cues import Cue, find_cues
 from emphasis_core.formats.paragraph import Paragraph
 from emphasis_core.formats.protocol import ReadOptions, SaveOptions, SourceFile
 from emphasis_core.formats.text import Text
+from emphasis_core.text.plurals import counted
 from emphasis_core.text.sentences import is_abbreviation
 from emphasis_core.text.splitting import MAX_CHARACTERS, MAX_PASSAGE_WORDS
 from emphasis_core.text.words import Span, find_words
@@ -75,7 +76,7 @@ class Subtitles(SourceFile):
         lost = sum(bool(c.settings) or has_own_tags(c.text.raw, self._format) for c in self.cues)
         if lost:
             options.notices.append(
-                f"{lost:,} cue(s) lost settings or tags: only <i>, <b> and <u> carry over."
+                f"{counted(lost, 'cue')} lost settings or tags: only <i>, <b> and <u> carry over."
             )
         return "\n".join(blocks).encode()
 

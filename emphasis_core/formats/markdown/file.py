@@ -19,6 +19,7 @@ from emphasis_core.formats.markdown.syntax import syntax_in_source
 from emphasis_core.formats.paragraph import Paragraph, merged, overlaps
 from emphasis_core.formats.protocol import ReadOptions, SaveOptions, SourceFile, at_places
 from emphasis_core.formats.sections import sections
+from emphasis_core.text.plurals import counted
 from emphasis_core.text.words import Span
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
@@ -61,8 +62,8 @@ class MarkdownFile(SourceFile):
             self.notices.append(
                 at_places(
                     (f"line {line + 1}" for line in self._skipped),
-                    f"{len(self._skipped):,} passage(s) of prose are left alone, because they lie "
-                    "in HTML, in a template's tags or in an indented block.",
+                    f"{counted(len(self._skipped), 'passage of prose is', 'passages of prose are')}"
+                    " left alone, for lying in HTML, in a template's tags or in an indented block.",
                 )
             )
 

@@ -8,6 +8,7 @@ from enum import Enum
 from statistics import median_high
 
 from emphasis_core.formats.paragraph import Paragraph
+from emphasis_core.text.plurals import counted
 
 # Neither format marks code, so it is told by its typeface.
 MONOSPACED = re.compile(r"courier|consol|menlo|monaco|typewriter|\bmono\b|\bcode\b", re.IGNORECASE)
@@ -75,7 +76,7 @@ def left_alone_notices(counts: Counter[LeftAlone], diagrams: int) -> Iterable[st
     if listed := "; ".join(f"{n:,} {reason.value}" for reason, n in counts.most_common() if n):
         yield f"Paragraphs left alone: {listed}."
     if diagrams:
-        yield f"The text of {diagrams:,} SmartArt graphic(s) is left alone."
+        yield f"The text of {counted(diagrams, 'SmartArt graphic')} is left alone."
 
 
 def _repeats(printed: Sequence[Printed]) -> set[str]:

@@ -9,6 +9,7 @@ from emphasis_core.document import Document
 from emphasis_core.exports.segments import without_controls
 from emphasis_core.formats.protocol import SaveOptions, SourceFile
 from emphasis_core.formats.tables.results import with_results
+from emphasis_core.text.plurals import counted
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*%?")
@@ -35,8 +36,8 @@ def delimited(
         guarded += sum(map(_is_risky, cells))
     if guarded:
         options.notices.append(
-            f"{guarded:,} cell(s) start with =, +, - or @, and got a leading apostrophe so that no "
-            "spreadsheet runs them as formulas. An .xlsx output needs none."
+            f"{counted(guarded, 'cell starts', 'cells start')} with =, +, - or @, and got a "
+            "leading apostrophe so that no spreadsheet runs a formula. An .xlsx output needs none."
         )
     return file.getvalue().encode("utf-8-sig")
 

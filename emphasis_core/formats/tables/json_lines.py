@@ -62,9 +62,7 @@ def as_json_lines(source: SourceFile, documents: Iterable[Document], options: Sa
     """A table's other cells come along, under their headings."""
     keys = dict(_keys(source)) if isinstance(source, TableFile) else {}
     if source.titles:
-        options.notices.append(
-            "JSON Lines has no place for the title row(s), so they are left out."
-        )
+        options.notices.append("JSON Lines has no place for title rows, so they are left out.")
     records = (
         ({key: json_line(cells[index]) for index, key in keys.items()}, document)
         for cells, document in source.rows(documents)

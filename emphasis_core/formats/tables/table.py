@@ -21,6 +21,7 @@ from emphasis_core.formats.tables.results import (
     unheaded_results_in,
 )
 from emphasis_core.formats.text import Text
+from emphasis_core.text.plurals import counted
 
 HEADER_SEARCH_ROWS = 40
 MAX_COLUMNS = 1000
@@ -124,7 +125,7 @@ def find_table(
         raise EmphasisError(
             f"{name} has {width - left:,} columns and the limit is {MAX_COLUMNS:,}. Remove some."
         )
-    notices = [f"{start} title row(s) above the table get no emphasis."] if start else []
+    notices = [f"No emphasis for {counted(start, 'title row')} above the table."] if start else []
     rows = [TableRow(row.number, row.cells[left:width]) for row in rows[start:]]
     header, number = [f"column {index + 1}" for index in range(width - left)], None
     if unheaded is not None:

@@ -22,7 +22,7 @@ def result(page, path):
 
 def test_a_file_is_previewed_and_gives_what_the_command_gives(page, cli, tmp_path):
     upload(page, CASES / "excel-semicolons.csv")
-    expect(page.locator("#batch-preview")).to_contain_text("Read 4 text(s)")
+    expect(page.locator("#batch-preview")).to_contain_text("Read 4 texts")
     expect(page.locator("#batch-preview .heatmap")).to_have_count(4)
     cli("batch", CASES / "excel-semicolons.csv", "--output", tmp_path / "out.csv")
     assert result(page, tmp_path / "got.csv").read_bytes() == (tmp_path / "out.csv").read_bytes()
@@ -113,7 +113,7 @@ def test_a_pin_made_during_a_run_reaches_the_file(page, tmp_path):
 def test_posters_are_withdrawn_when_their_design_changes_in_studio(page, tmp_path):
     (tmp_path / "in.txt").write_text("Go far")
     upload(page, tmp_path / "in.txt")
-    expect(page.locator("#batch-preview")).to_contain_text("Read 1 text(s)")
+    expect(page.locator("#batch-preview h2")).to_have_text("Read 1 text")
     choose(page, "Output", "Posters (.zip)")
     result(page, tmp_path / "got.zip")
     open_tab(page, "Studio")

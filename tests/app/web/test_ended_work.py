@@ -29,7 +29,7 @@ def workers_at_work(app):
 def start_a_file(page, path, lines):
     path.write_text("".join(f"On day {n} we rise and walk to the sea.\n" for n in range(lines)))
     page.locator("#batch-file input[type=file]").set_input_files(path)
-    page.get_by_text(f"Read {lines:,} text(s)").wait_for()
+    page.get_by_text(f"Read {lines:,} texts").wait_for()
     press(page, "Emphasise the file")
 
 

@@ -89,7 +89,7 @@ def test_drafts_links_copying_and_downloads(host, is_blocked, app, tmp_path):
     (tmp_path / "posts.txt").write_text(f"{TEXT}\n")
     open_tab(frame, "Batch")
     frame.locator("#batch-file input[type=file]").set_input_files(tmp_path / "posts.txt")
-    frame.get_by_text("Read 1 text(s)").wait_for()
+    frame.get_by_text("Read 1 text", exact=True).wait_for()
     press(frame, "Emphasise the file")
     result = saved_by(host, frame.locator("#batch-result a[download]"))
     assert result.decode().replace("**", "") == f"{TEXT}\n"

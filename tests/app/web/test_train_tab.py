@@ -67,7 +67,7 @@ def test_a_picked_column_reaches_the_job_with_its_stars_and_its_marks(tmp_path):
 
 
 def test_the_summary_says_how_often_the_texts_were_marked():
-    assert "each text marked 1 to 2 time(s)" in data_summary(read_data(SAMPLE), 60)
+    assert "each text marked 1 to 2 times" in data_summary(read_data(SAMPLE), 60)
 
 
 def test_the_form_refuses_in_its_own_words():

@@ -192,7 +192,7 @@ def test_skipped_prose_is_counted(tmp_path):
     prose = "We walk to the coast every Sunday."
     source = f"Go\n\n<p>{prose}</p>\n\n{{{{< a >}}}}\n{prose}\n{{{{< /a >}}}}\n\n<!-- {prose} -->\n"
     (notice,) = rewritten(tmp_path, source)[1]
-    assert notice.startswith("Line 3 and 1 more: 2 passage(s) of prose are left alone")
+    assert notice.startswith("Line 3 and 1 more: 2 passages of prose are left alone")
 
 
 def test_nesting_beyond_the_parsers_reach_is_refused(tmp_path):

@@ -70,7 +70,7 @@ def test_webvtt_keeps_its_settings_names_notes_and_entities(rewrite, tmp_path):
     assert unbold(written) == VTT
     assert written.count("<b>") == 2
     assert "Salt & <i>silver</i> light." in unbold(rewrite(tmp_path / "in.vtt", "srt"))
-    assert "1 cue(s) lost settings or tags" in rewrite.notices[-1]
+    assert "1 cue lost settings or tags" in rewrite.notices[-1]
 
 
 @pytest.mark.parametrize(

@@ -145,7 +145,7 @@ def test_the_excel_case_keeps_every_cell_and_runs_no_formula(fast, tmp_path):
     batch = Batch.read(CASES / "excel-semicolons.csv")
     for name in ("out.xlsx", "out.csv"):
         notices = batch.write(batch.score(fast), tmp_path / name)
-    assert notices[-1].startswith("1 cell(s) start with")
+    assert notices[-1].startswith("1 cell starts with")
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
         *titles, header, one, two, three, four = csv.reader(file, delimiter=";")
     rows = [one, two, three, four]

@@ -168,7 +168,7 @@ def test_sheets_with_different_headings_are_done_in_one_pass(run):
     cards = [["Front", "Back"], ["Dream big today", "Start far away"]]
     book = book_of(Posts=POSTS, Signs=[["Wording"], ["So far to go"]], Cards=cards)
     assert openpyxl.load_workbook(run(book, **FAR))["Signs"]["B2"].value == "So **far** to go"
-    assert "Not emphasised: the sheet(s) “Cards”" in run.notices
+    assert "Not emphasised: the sheet “Cards”" in run.notices
     named = openpyxl.load_workbook(run(book, column=["caption", "back"], **FAR))
     assert [named["Posts"]["D2"].value, named["Cards"]["D2"].value] == ["far", "far"]
 
@@ -216,7 +216,7 @@ def test_a_cell_gets_a_colour_only_where_it_can_be_read_and_no_bold_where_it_has
         (0, False),
         (0, False),
     ]
-    assert all(said in run.notices for said in ("row 3: The colour", "bold already", "are links"))
+    assert all(said in run.notices for said in ("row 3: The colour", "bold already", "a link is"))
 
 
 def test_keeping_bold_never_overwrites_a_text_that_was_edited_since(run, tmp_path):
@@ -226,7 +226,7 @@ def test_keeping_bold_never_overwrites_a_text_that_was_edited_since(run, tmp_pat
     output = run(book, keep_bold=True)
     assert texts_of(output) == ["A new wording", "Stay far away", "Added later on"]
     assert bold_of(output) == ["Stay"]
-    assert "differ from their marked copies" in run.notices
+    assert "differs from its marked copy" in run.notices
 
 
 def test_the_users_own_columns_with_our_headings_are_kept(run):
@@ -242,4 +242,4 @@ def test_a_later_sheets_titles_move_with_a_notice(tmp_path):
     book_of(Posts=POSTS, Signs=[["Quarter plan"], [], *POSTS]).save(tmp_path / "in.xlsx")
     notices = emphasize_file(tmp_path / "in.xlsx", tmp_path / "out.csv", **FAR)
     assert (tmp_path / "out.csv").read_text("utf-8-sig").startswith("Quarter plan\nsheet,Caption")
-    assert "title row(s) of “Signs” now stand above" in notices[-1]
+    assert "title row of “Signs” above" in notices[-1]

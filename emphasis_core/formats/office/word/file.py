@@ -17,6 +17,7 @@ from emphasis_core.formats.office.xml import switch
 from emphasis_core.formats.paragraph import Paragraph
 from emphasis_core.formats.protocol import ReadOptions, SaveOptions, SourceFile
 from emphasis_core.formats.sections import sections
+from emphasis_core.text.plurals import counted
 
 _BODY_POINTS = 10
 
@@ -64,7 +65,7 @@ class WordFile(SourceFile):
             options.notices.append("The file has Track Changes on, so the emphasis is tracked too.")
         if editor.joined_revisions:
             options.notices.append(
-                f"{editor.joined_revisions:,} phrase(s) had a tracked change of formatting "
-                "already. Their bold is accepted or rejected with that change."
+                f"{counted(editor.joined_revisions, 'phrase')} had a tracked change of formatting "
+                "already. The new bold is accepted or rejected with that change."
             )
         return self._package.save(options.notices)

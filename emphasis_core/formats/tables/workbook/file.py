@@ -17,6 +17,7 @@ from emphasis_core.formats.tables.table import AmbiguousError, fold
 from emphasis_core.formats.tables.workbook.book import Book
 from emphasis_core.formats.tables.workbook.sheet import Sheet
 from emphasis_core.formats.tables.workbook.worksheet import Worksheet
+from emphasis_core.text.plurals import counted, plural
 
 
 class Workbook(TableFile):
@@ -43,8 +44,8 @@ class Workbook(TableFile):
         self.table = stacked({sheet.title: sheet.table for sheet in self._sheets})
         self.column_names = [name for sheet in self._sheets for name in sheet.table.header]
         self.converting_notices = [
-            f"The sheets became one table, so the title row(s) of “{sheet.title}” now stand above "
-            "its header. Convert one sheet at a time to keep them apart."
+            f"The sheets became one table, with the {plural(len(sheet.table.titles), 'title row')} "
+            f"of “{sheet.title}” above its header. Convert one sheet at a time to keep them apart."
             for sheet in self._sheets[1:]
             if sheet.table.titles
         ]
@@ -114,8 +115,8 @@ class Workbook(TableFile):
         done = {sheet.title for sheet in self._sheets}
         if others := [f"“{title}”" for title in self._parts if title not in done]:
             yield (
-                f"Not emphasised: the sheet(s) {', '.join(others)}. "
+                f"Not emphasised: the {plural(len(others), 'sheet')} {', '.join(others)}. "
                 "To include one, name it or its column."
             )
         if empty := sum(sheet.formulas_without_values for sheet in self._sheets):
-            yield f"{empty:,} formula(s) have no stored value, and were read as empty."
+            yield f"Read as empty: {counted(empty, 'formula')} with no stored value."

@@ -19,6 +19,7 @@ from emphasis_core.formats.tables.workbook.filters import sortables
 from emphasis_core.formats.tables.workbook.strings import plain_string, restyled, string_paragraph
 from emphasis_core.formats.tables.workbook.worksheet import Worksheet
 from emphasis_core.formats.text import Text
+from emphasis_core.text.plurals import counted
 
 _ADDED_WIDTH = 40
 # More columns than this are hidden or merged to tidy the sheet's edge, and are not in use.
@@ -85,8 +86,8 @@ class Sheet:
                     )
                 self._cells.set_text(row.number, column, result, like=cell)
         options.notices += [
-            f"{number:,} text(s) in “{self.title}” {obstacle}. Their emphasis is in the added "
-            "columns alone."
+            f"The emphasis of {counted(number, 'text')} in “{self.title}” is in the added columns "
+            f"alone, because {obstacle}."
             for obstacle, number in untouched.items()
         ]
 
@@ -98,16 +99,16 @@ class Sheet:
         string = self._cells.string(cell)
         if document.text != paragraph.text:  # It was read from marks.
             if string is None or not is_copy_of(paragraph.text, document.text):
-                return "differ from their marked copies"
+                return "the text differs from its marked copy"
             string, paragraph = plain_string(cell, document.text), Paragraph(document.text)
         if not (changes := paragraph.changes(document)):
             return None
         if string is None:
-            return "are formulas or numbers, which cannot be partly bold"
+            return "a formula or a number cannot be partly bold"
         if self._is_bold(cell) and find(string, "r") is None:
-            return "are bold already"
+            return "the cell is bold already"
         if row in self._linked_rows:
-            return "are links, which are bold whole or not at all"
+            return "a link is bold whole or not at all"
         colour = colouring.on(self._backdrop(row, cell), text.place)
         self._cells.set_string(cell, restyled(string, changes, self._cells.book.font(cell), colour))
         return None
