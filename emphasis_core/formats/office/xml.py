@@ -1,21 +1,14 @@
-"""Elements by their local names, so that Strict and Transitional files are read alike."""
+"""Find elements by their local names, so that Strict and Transitional files are read alike."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, TypeAlias
 
 Element: TypeAlias = Any
 
-_XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
-
 
 def name_of(element: Element) -> str:
     return str(element.tag).rpartition("}")[2]
-
-
-def qualified(like: Element, name: str) -> str:
-    """A name in an element's namespace."""
-    return f"{like.tag.rpartition('}')[0]}}}{name}"
 
 
 def find(element: Element | None, path: str) -> Element | None:
@@ -43,6 +36,15 @@ def attribute(element: Element | None, path: str, name: str) -> str | None:
     return next((str(value) for key, value in pairs if key.rpartition("}")[2] == name), None)
 
 
+def first_value(owners: Iterable[Element | None], path: str, name: str = "val") -> str | None:
+    """An inherited attribute. `owners` are an element and its styles, nearest first."""
+    return next(filter(None, (attribute(owner, path, name) for owner in owners)), None)
+
+
+def first_element(owners: Iterable[Element], path: str) -> Element | None:
+    return next((each for owner in owners for each in find_all(owner, path)), None)
+
+
 def is_true(value: str | None) -> bool:
     return value in ("1", "true", "on")
 
@@ -51,35 +53,6 @@ def switch(element: Element | None, path: str) -> bool | None:
     """A property such as `<b/>`, which is on unless its `val` says otherwise. None if absent."""
     found = find(element, path)
     return None if found is None else is_true(attribute(found, "", "val") or "1")
-
-
-def new(like: Element, name: str, /, **attributes: str) -> Element:
-    return like.makeelement(qualified(like, name), attributes)
-
-
-def text_element(like: Element, text: str) -> Element:
-    """Word and Excel drop the spaces at its ends unless they are told to keep them."""
-    element = new(like, "t")
-    element.text = text
-    element.set(_XML_SPACE, "preserve")
-    return element
-
-
-def remove(parent: Element, names: Collection[str]) -> None:
-    for child in [child for child in parent if name_of(child) in names]:
-        parent.remove(child)
-
-
-def put(parent: Element, child: Element, after: Collection[str]) -> None:
-    """Replace any child of the same name. The schema wants it behind those named in `after`."""
-    for old in parent.findall(child.tag):
-        parent.remove(old)
-    earlier = (
-        position
-        for position, other in enumerate(parent, start=1)
-        if name_of(other) in after and other.tag == qualified(child, name_of(other))
-    )
-    parent.insert(max(earlier, default=0), child)
 
 
 @cache

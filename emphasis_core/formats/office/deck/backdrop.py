@@ -38,7 +38,7 @@ def _fill_of(shape: Shape, slide: Slide) -> Fill:
         return _background(slide)
     sources = [
         properties
-        for owner in (shape.element, *shape.models)
+        for owner in (shape.element, *shape.ancestors)
         for properties in (find(owner, "spPr"), find(owner, "style"))
     ]
     if find(shape.element, "spPr/grpFill") is not None:

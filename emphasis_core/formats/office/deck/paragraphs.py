@@ -13,12 +13,11 @@ from emphasis_core.formats.office.xml import (
     attribute,
     find,
     find_all,
+    first_value,
     is_true,
     name_of,
-    new,
-    put,
-    remove,
 )
+from emphasis_core.formats.office.xml_editing import new, put, remove
 from emphasis_core.formats.paragraph import Change, Paragraph, Run
 
 # Titles, and the date, footer and number, which repeat on every slide.
@@ -39,19 +38,19 @@ class SlideParagraph:
 
     def printed(self, page: int) -> Printed:
         defaults, runs, sizes, inherits_bold = self._defaults(), [], [], True
-        is_bold_by_default = is_true(_first(defaults, "", "b")) or bool(
+        is_bold_by_default = is_true(first_value(defaults, "", "b")) or bool(
             self.cell and self.cell.is_bold
         )
         for element, text in zip(self._runs, self._texts, strict=True):
             styles = [find(element, "rPr"), *defaults]
             own_bold = attribute(element, "rPr", "b")
-            is_code = MONOSPACED.search(_first(styles, "latin", "typeface") or "")
+            is_code = MONOSPACED.search(first_value(styles, "latin", "typeface") or "")
             is_invisible = find(element, "rPr/noFill") is not None
             locked = bool(is_code or is_invisible) or name_of(element) == "fld"
             bold = is_true(own_bold) if own_bold else is_bold_by_default
             runs.append(Run(text, bold, locked and bool(text.strip()), _link(element)))
             if text.strip():
-                sizes.append(int(_first(styles, "", "sz") or _DEFAULT_SIZE) / 100)
+                sizes.append(int(first_value(styles, "", "sz") or _DEFAULT_SIZE) / 100)
                 inherits_bold &= bold and not own_bold
         reason = LeftAlone.INHERITS_BOLD if inherits_bold else None
         if self.cell and self.cell.is_header:
@@ -79,7 +78,7 @@ class SlideParagraph:
         """The run properties of its list level, from the shape's own up to the deck's."""
         lists = [
             find(self._element.getparent(), "lstStyle"),
-            *(find(model, "txBody/lstStyle") for model in self.shape.models),
+            *(find(each, "txBody/lstStyle") for each in self.shape.ancestors),
             find(self.slide.master, "txStyles/bodyStyle")
             if self.shape.placeholder and not self.cell
             else None,
@@ -107,10 +106,6 @@ def _text(run: Element) -> str:
 def _link(run: Element) -> tuple[str | None, str | None] | None:
     link = find(run, "rPr/hlinkClick")
     return None if link is None else (attribute(link, "", "id"), link.get("action"))
-
-
-def _first(styles: Sequence[Element | None], path: str, name: str) -> str | None:
-    return next(filter(None, (attribute(style, path, name) for style in styles)), None)
 
 
 def _restyle(run: Element, bold: bool, colour: str | None) -> None:

@@ -17,7 +17,7 @@ _ON_MASTER = {"title": "title", "ctrTitle": "title", "dt": "dt", "ftr": "ftr", "
 @dataclass(frozen=True, eq=False)
 class Shape:
     element: Element
-    models: Sequence[Element]
+    ancestors: Sequence[Element]
     """The placeholders that it inherits from: the layout's, then the master's."""
     groups: Sequence[Element]
     """Innermost first."""
@@ -44,8 +44,8 @@ class Shape:
         return bounds(self.transforms[0], self.transforms[1:]) if self.transforms else None
 
     def inherited(self, path: str) -> Iterator[Element]:
-        """The elements at a path in it and in its models, the one that counts first."""
-        return (each for owner in (self.element, *self.models) for each in find_all(owner, path))
+        """The elements at a path in it and in its ancestors, the one that counts first."""
+        return (each for owner in (self.element, *self.ancestors) for each in find_all(owner, path))
 
 
 class Slide:
@@ -93,21 +93,20 @@ class Slide:
             elif name_of(child) == "AlternateContent":
                 yield from self._shapes(find(child, "Choice"), groups, True)
             elif name_of(child) in _SHAPES:
-                yield Shape(child, self._models(child), groups, has_fallback)
+                yield Shape(child, self._ancestors(child), groups, has_fallback)
 
-    def _models(self, shape: Element) -> list[Element]:
+    def _ancestors(self, shape: Element) -> list[Element]:
         if not (kind := _placeholder_type(shape)):
             return []
         on_layout, on_master = (
             [each for each in find_all(root, "cSld/spTree/*") if _placeholder_type(each)]
             for root in (self.layout, self.master)
         )
-        models = [
-            each for each in on_layout if _placeholder_index(each) == _placeholder_index(shape)
-        ]
-        models = models or [each for each in on_layout if _placeholder_type(each) == kind]
+        index = _placeholder_index(shape)
+        parents = [each for each in on_layout if _placeholder_index(each) == index]
+        parents = parents or [each for each in on_layout if _placeholder_type(each) == kind]
         wanted = _ON_MASTER.get(kind, "body")
-        return models[:1] + [each for each in on_master if _placeholder_type(each) == wanted][:1]
+        return parents[:1] + [each for each in on_master if _placeholder_type(each) == wanted][:1]
 
 
 def _placeholder_type(shape: Element) -> str | None:

@@ -9,16 +9,8 @@ from itertools import count, groupby
 from emphasis_core.formats.office.package import Package
 from emphasis_core.formats.office.runs import Piece, cut_runs, is_changed
 from emphasis_core.formats.office.word.body import Item
-from emphasis_core.formats.office.xml import (
-    Element,
-    find,
-    find_all,
-    name_of,
-    new,
-    put,
-    qualified,
-    text_element,
-)
+from emphasis_core.formats.office.xml import Element, find, find_all, name_of
+from emphasis_core.formats.office.xml_editing import new, put, qualified, text_element
 from emphasis_core.formats.paragraph import Change
 
 AUTHOR = "Emphasis Studio"

@@ -7,7 +7,15 @@ from functools import cache
 import regex
 
 from emphasis_core.formats.office.page import MONOSPACED
-from emphasis_core.formats.office.xml import Element, attribute, find, find_all, is_true, switch
+from emphasis_core.formats.office.xml import (
+    Element,
+    attribute,
+    find,
+    find_all,
+    first_value,
+    is_true,
+    switch,
+)
 
 _HEADINGS = ("heading", "title", "subtitle", "toc")
 _BODY_OUTLINE_LEVEL = "9"
@@ -93,14 +101,6 @@ class RunLook:
             return own
         flips = sum(bool(_first_switch(level, name)) for level in self._levels)
         return flips % 2 == 1 or bool(_first_switch(self._defaults, name))
-
-
-def first_value(owners: Iterable[Element], path: str, name: str = "val") -> str | None:
-    return next(filter(None, (attribute(owner, path, name) for owner in owners)), None)
-
-
-def first_element(owners: Iterable[Element], path: str) -> Element | None:
-    return next((each for owner in owners for each in find_all(owner, path)), None)
 
 
 def _first_switch(owners: Iterable[Element], name: str) -> bool | None:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from emphasis_core.formats.office.xml import Element, attribute, find, find_all, new
+from emphasis_core.formats.office.xml import Element, attribute, find, find_all
+from emphasis_core.formats.office.xml_editing import new
 from emphasis_core.formats.tables.workbook.area import Area
 from emphasis_core.formats.tables.workbook.worksheet import Worksheet
 

@@ -6,17 +6,8 @@ from copy import deepcopy
 from itertools import islice
 
 from emphasis_core.formats.office.runs import cut_runs
-from emphasis_core.formats.office.xml import (
-    Element,
-    find,
-    find_all,
-    name_of,
-    new,
-    put,
-    remove,
-    switch,
-    text_element,
-)
+from emphasis_core.formats.office.xml import Element, find, find_all, name_of, switch
+from emphasis_core.formats.office.xml_editing import new, put, remove, text_element
 from emphasis_core.formats.paragraph import Change, Paragraph, Run
 
 # Excel writes what XML cannot hold as `_x000D_`, and so must escape text that looks like that.

@@ -6,7 +6,8 @@ from copy import deepcopy
 
 from openpyxl.utils import coordinate_to_tuple, get_column_letter
 
-from emphasis_core.formats.office.xml import Element, find, find_all, is_true, new, remove
+from emphasis_core.formats.office.xml import Element, find, find_all, is_true
+from emphasis_core.formats.office.xml_editing import new, remove
 from emphasis_core.formats.tables.workbook.area import Area
 from emphasis_core.formats.tables.workbook.book import Book
 from emphasis_core.formats.tables.workbook.strings import plain_string, shown, string_text
