@@ -17,6 +17,8 @@ Result = TypeVar("Result")
 
 MAX_FILE_BYTES = 50_000_000
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+LINE_END = re.compile(r"\r{1,2}\n|\r")
+"""Every kind but `\\n` alone."""
 
 # Offered every encoding that it knows, chardet misreads short Western files.
 _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
@@ -40,7 +42,7 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 def read_text(path: Path, encoding: str | None = None, notices: list[str] | None = None) -> str:
     """A file's text with `\\n` for every line end, whatever saved it."""
     text = decode(read_bytes(path), path.name, encoding, notices)
-    return re.sub(r"\r{1,2}\n|\r", "\n", text).removesuffix("\x1a")
+    return LINE_END.sub("\n", text).removesuffix("\x1a")
 
 
 def decode(

@@ -18,6 +18,7 @@ from emphasis_core.formats.lines import filled_lines
 from emphasis_core.formats.marks import with_marks
 from emphasis_core.formats.paragraph import Paragraph
 from emphasis_core.formats.protocol import ReadOptions, SaveOptions, SourceFile
+from emphasis_core.formats.tables.results import results
 from emphasis_core.formats.tables.source import TableFile
 from emphasis_core.formats.tables.table import TableRow, choose_column
 from emphasis_core.formats.text import Text
@@ -55,7 +56,14 @@ class JsonLines(TableFile):
             self.texts = list(map(_with_earlier_marks, self.texts, self._records.values()))
 
     def save(self, documents: Iterable[Document], options: SaveOptions) -> bytes:
-        return _lines(zip(self._records.values(), documents, strict=True), options)
+        pairs = zip(self._records.values(), documents, strict=True)
+        return _lines(((r | self._renewed_results(own), own) for r, own in pairs), options)
+
+    def _renewed_results(self, document: Document) -> Record:
+        """An earlier run's two columns, if the file was made from a table that had them."""
+        if (at := self.earlier_results) is None:
+            return {}
+        return dict(zip(self.header[at : at + 2], map(json_line, results(document)), strict=True))
 
 
 def as_json_lines(source: SourceFile, documents: Iterable[Document], options: SaveOptions) -> bytes:

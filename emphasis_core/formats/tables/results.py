@@ -2,13 +2,16 @@
 
 import html
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import count, pairwise
 
-from emphasis_core.document import Document
+from emphasis_core.document import Document, Word
 from emphasis_core.errors import EmphasisError
 from emphasis_core.exports.markdown import to_markdown
 from emphasis_core.exports.segments import without_controls
+from emphasis_core.files import LINE_END
 from emphasis_core.formats.paragraph import Paragraph
 from emphasis_core.text.bold import read_bold
 
@@ -24,7 +27,22 @@ _NOT_LETTERS = re.compile(r"[\W_]")
 def results(document: Document) -> list[str]:
     """The cells of the added columns."""
     best_first = sorted(document.selection, key=lambda word: (-word.strength, -word.score))
-    return [to_markdown(document), ", ".join(word.text for word in best_first)]
+    return [to_markdown(as_read_from_a_cell(document)), ", ".join(w.text for w in best_first)]
+
+
+def as_read_from_a_cell(document: Document) -> Document:
+    """With `\\n` for each line end. A text from JSON Lines may have carriage returns."""
+    if "\r" not in document.text:
+        return document
+    ends = LINE_END.finditer(document.text)
+    dropped = [at for end in ends for at in range(end.start(), end.end() - 1)]
+
+    def moved(word: Word) -> Word:
+        shift = bisect_left(dropped, word.start)
+        return replace(word, start=word.start - shift, end=word.end - shift)
+
+    words = tuple(map(moved, document.words))
+    return replace(document, text=LINE_END.sub("\n", document.text), words=words)
 
 
 def added_headings(header: Sequence[str]) -> list[str]:
@@ -56,6 +74,7 @@ def results_in(header: Sequence[str], rows: Sequence[Sequence[str]]) -> int | No
 
 def replacement_notice(earlier: str, document: Document) -> str | None:
     """What to say if a document differs from the marked copy that it is written over."""
+    document = as_read_from_a_cell(document)
     if earlier == to_markdown(document):
         return None
     try:

@@ -13,7 +13,7 @@ from emphasis_app.cli.main import main
 from emphasis_core import EmphasisError, emphasize_file
 from emphasis_core.formats.batch import Batch
 from emphasis_core.formats.protocol import ReadOptions
-from tests.support.files import letters, texts_of, write_selection
+from tests.support.files import bold_of, letters, texts_of, write_selection
 from tests.support.making import CASES
 from tests.support.parsers import read_markdown
 
@@ -384,6 +384,30 @@ def test_replacing_an_earlier_result_gets_a_notice(tmp_path, capsys):
     assert "earlier" not in " ".join(emphasize_file(source, output, keep_bold=True))
     main(["batch", str(source), "--output", str(output), "--top", "1"])
     assert "again with --keep-bold" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("format", ["csv", "tsv", "xlsx", "jsonl"])
+@pytest.mark.parametrize("line_end", ["\r\n", "\r", "\r\r\n"])
+def test_a_carriage_return_is_a_line_end_like_any_other(tmp_path, line_end, format):
+    source, once, again = (tmp_path / name for name in ("in.jsonl", f"a.{format}", f"b.{format}"))
+    source.write_text(json.dumps(f"Go{line_end}very far{line_end}now"))
+    emphasize_file(source, once, top=0, always="far")
+    for options in ({"top": 0, "always": "far"}, {"keep_bold": True}):
+        notices = emphasize_file(once, again, **options)
+        assert [notice for notice in notices if "earlier" in notice or "differs" in notice] == []
+    if format != "jsonl":
+        assert Batch.read(once).file.table.rows[0].cells[1:] == ["Go\\\nvery **far**\\\nnow", "far"]
+    if format == "xlsx":
+        assert bold_of(once) == bold_of(again) == ["far"]
+
+
+def test_json_lines_made_from_a_result_get_their_two_columns_anew(tmp_path):
+    source, output = tmp_path / "in.jsonl", tmp_path / "out.jsonl"
+    source.write_text(json.dumps({"text": "Go far", "emphasised": "**Go** far", "top_words": "Go"}))
+    assert "was replaced" in emphasize_file(source, output, top=0, always="far")[-1]
+    record = json.loads(output.read_text())
+    assert (record["emphasised"], record["top_words"]) == ("Go **far**", "far")
+    assert "replaced" not in " ".join(emphasize_file(output, source, top=0, always="far"))
 
 
 def test_a_tag_is_escaped_only_in_the_markdown_copy(tmp_path):

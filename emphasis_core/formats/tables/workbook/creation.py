@@ -16,7 +16,7 @@ from emphasis_core.formats.office.colouring import Colouring
 from emphasis_core.formats.office.package import Package
 from emphasis_core.formats.paragraph import Change, Paragraph
 from emphasis_core.formats.protocol import SaveOptions, SourceFile
-from emphasis_core.formats.tables.results import with_results
+from emphasis_core.formats.tables.results import as_read_from_a_cell, with_results
 from emphasis_core.formats.tables.workbook.area import LAST_ROW, LONGEST_CELL
 from emphasis_core.formats.tables.workbook.book import Book
 from emphasis_core.formats.tables.workbook.strings import escaped, plain_string, restyled
@@ -31,7 +31,8 @@ def as_workbook(source: SourceFile, documents: Iterable[Document], options: Save
         rows: Iterable[tuple[Sequence[str], Document]],
     ) -> Iterable[tuple[Sequence[str], Document]]:
         for cells, document in rows:
-            emphasised.append((document.text, Paragraph(document.text).changes(document)))
+            shown = as_read_from_a_cell(document)
+            emphasised.append((shown.text, Paragraph(shown.text).changes(shown)))
             yield cells, document
 
     table = with_results(source.header, noting(source.rows(documents)), source.earlier_results)

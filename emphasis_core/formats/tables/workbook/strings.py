@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from itertools import islice
 
+from emphasis_core.files import LINE_END
 from emphasis_core.formats.office.runs import cut_runs
 from emphasis_core.formats.office.xml import Element, find, find_all, name_of, switch
 from emphasis_core.formats.office.xml_editing import new, put, remove, text_element
@@ -13,7 +14,7 @@ from emphasis_core.formats.paragraph import Change, Paragraph, Run
 # Excel writes what XML cannot hold as `_x000D_`, and so must escape text that looks like that.
 _ESCAPE = re.compile(r"_x([0-9a-fA-F]{4})_")
 _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_)")
-_CHARACTER = re.compile(r"\r\n|.", re.DOTALL)
+_CHARACTER = re.compile(f"{LINE_END.pattern}|.", re.DOTALL)
 _BEFORE_COLOUR = (
     "b",
     "i",
@@ -29,7 +30,7 @@ _BEFORE_COLOUR = (
 
 
 def shown(stored: str) -> str:
-    return _unescaped(stored).replace("\r\n", "\n").replace("\r", "\n")
+    return LINE_END.sub("\n", _unescaped(stored))
 
 
 def string_text(string: Element) -> str:
