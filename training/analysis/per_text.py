@@ -7,12 +7,12 @@ from itertools import groupby
 
 import numpy as np
 
+from emphasis_core.formats.tables.csv_writing import guarded
 from training.data.example import Example
 from training.data.typed import TypedText
 from training.evaluation.metric import Matches
 
 _TOP = 4
-_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def per_text_csv(
@@ -34,7 +34,7 @@ def per_text_csv(
     writer.writerow(["id", "text", "tokens", "marked_most", "predicted", *figures])
     for row, cells in enumerate(_texts(examples, scores)):
         values = ("" if np.isnan(own[row]) else f"{own[row]:.3f}" for own in figures.values())
-        writer.writerow([*map(as_text_cell, cells), *values])
+        writer.writerow([*map(guarded, cells), *values])
     return "\ufeff" + file.getvalue()  # Without the mark, Excel misreads UTF-8.
 
 
@@ -55,8 +55,3 @@ def _texts(examples: Sequence[Example], scores: Sequence[np.ndarray]) -> Iterato
 
 def _top(values: np.ndarray) -> np.ndarray:
     return np.argsort(-values, kind="stable")[:_TOP]
-
-
-def as_text_cell(cell: str) -> str:
-    """A spreadsheet would take the cell for a formula."""
-    return f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell

@@ -5,7 +5,7 @@ import io
 from collections.abc import Sequence
 
 from emphasis_core.comparison.rows import Row
-from training.analysis.per_text import as_text_cell
+from emphasis_core.formats.tables.csv_writing import guarded
 
 
 def board_table(rows: Sequence[Row]) -> str:
@@ -15,9 +15,9 @@ def board_table(rows: Sequence[Row]) -> str:
     file = io.StringIO()
     writer = csv.writer(file, dialect="excel-tab", lineterminator="\n")
     words = [word.text for word in rows[0].document.words]
-    writer.writerow(map(as_text_cell, ["Row", "Weight", *words]))
+    writer.writerow(map(guarded, ["Row", "Weight", *words]))
     for row in rows:
         weight = "" if row.weight is None else f"{row.weight:.1%}"
         scores = (f"{word.score:.1%}" for word in row.document.words)
-        writer.writerow([as_text_cell(row.name), weight, *scores])
+        writer.writerow([guarded(row.name), weight, *scores])
     return file.getvalue()

@@ -27,8 +27,9 @@ def server_functions(model_cache: ModelCache) -> list[Callable[[Any], Answer]]:
     def bench_of(name: str) -> Bench:
         subject, others = measured(model_cache.entry(name)), []
         for entry in model_cache.entries:
-            with suppress(EmphasisError):  # A damaged report says so when its model is chosen.
-                others += [measured(entry)] if entry.name != name else []
+            if entry.name != name:
+                with suppress(EmphasisError):  # A damaged report says so when its model is chosen.
+                    others.append(measured(entry))
         return Bench(subject, others)
 
     def ranking(request: Request, _key: str | None) -> Answer:

@@ -20,7 +20,8 @@ SEARCHED = {
     "hidden_dropout": "Hidden dropout",
     "layer_dropout": "Layer dropout",
 }
-_MATCH = "Held-out score"
+_MEMBER, _POOL = COLOURS[:2]
+_SCORE = "Held-out score"
 
 
 class NoChartError(Exception):
@@ -52,7 +53,7 @@ def fusion_chart(report: Report) -> Figure:
             orientation="h",
             customdata=[label(name) for name in bars],
             hovertemplate="%{customdata}: %{x:.1%}<extra></extra>",
-            marker_color=[COLOURS[name in POOLS] for name in bars],
+            marker_color=[_POOL if name in POOLS else _MEMBER for name in bars],
             marker_line={"color": "rgba(255,255,255,0.8)", "width": 1},
         )
     )
@@ -116,7 +117,7 @@ def search_chart(report: Report, backbone: str | None) -> Figure:
         group = [trial for trial in trials if trial.pruned == pruned]
         scores = [trial.score for trial in group]
         x, y, *_ = [*([trial.parameters[name] for trial in group] for name in axes), scores]
-        shaded = {"color": scores, "colorscale": SCALE, "colorbar": _colour_bar(_MATCH, ".1f")}
+        shaded = {"color": scores, "colorscale": SCALE, "colorbar": _colour_bar(_SCORE, ".1f")}
         shapes = {
             "symbol": ["star" if trial.number in kept else "circle" for trial in group],
             "size": [24 if trial.number in kept else 14 for trial in group],
@@ -133,7 +134,7 @@ def search_chart(report: Report, backbone: str | None) -> Figure:
             showlegend=False,
         )
     figure.update_xaxes(_axis(axes[0]))
-    figure.update_yaxes(_axis(axes[1]) if axes[1:] else {"title": _MATCH})
+    figure.update_yaxes(_axis(axes[1]) if axes[1:] else {"title": _SCORE})
     return styled(figure, height=400)
 
 

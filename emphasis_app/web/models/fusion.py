@@ -47,7 +47,8 @@ def gain_section(bench: Bench) -> str:
     pair = {"first": bench.ensemble.name, "second": bench.fusion.best_backbone}
     lines: list[Line | str] = []
     for facet, slices in groupby(bench.fusion.slices, key=lambda each: each.facet):
-        lines += [_FACETS[facet]] if facet in _FACETS else []
+        if facet in _FACETS:
+            lines.append(_FACETS[facet])
         lines += [_slice_line(each, pair) for each in slices]
     axis = _around_zero([each.gain for each in bench.fusion.slices])
     chart = interval_chart([f"Over {pair['second']}", "Gain", ""], lines, axis)

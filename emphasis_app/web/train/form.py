@@ -45,8 +45,9 @@ class JobForm:
         """The preset with these choices laid over it."""
         base = preset_recipe(self.preset)
         _check_number("Folds", self.folds, 2, 50)
+        fields: dict[str, Any] = base.model_dump(mode="json") | {"folds": self.folds}
         if is_fixed(base):
-            return _checked(base.model_dump(mode="json") | {"folds": self.folds})
+            return _checked(fields)
         _check_number("Trials", self.trials, 1, 1000)
         _check_number("Epochs", self.epochs, 1, 1000)
         if self.tuning not in get_args(Tuning):
@@ -57,7 +58,6 @@ class JobForm:
             raise EmphasisError(f"This preset takes {most}. Change the list.")
         if len({short_name(name).lower() for name in names}) < len(names):
             raise EmphasisError("Two of the backbones have the same name. Remove one.")
-        fields: dict[str, Any] = base.model_dump(mode="json") | {"folds": self.folds}
         known = {part.backbone: part.model_dump(mode="json") for part in base.parts}
         template = next(iter(known.values())) | {"revision": None}
         parts: list[dict[str, Any]] = [

@@ -146,10 +146,9 @@ def build(model_cache: ModelCache, tab: gr.Tab, access: Access) -> None:
         return runs.run_choices(job.name)
 
     def fill_once(done: bool) -> list[Any]:
-        return [
-            True,
-            *([gr.skip()] * (1 + len(settings)) if done else _preset_values(_FIRST_PRESET)),
-        ]
+        if done:
+            return [True, *(gr.skip() for _ in (preset, *settings))]
+        return [True, *_preset_values(_FIRST_PRESET)]
 
     tab.select(fill_once, filled, [filled, preset, *settings], **LIVE)
     preset.change(_preset_values, preset, [preset, *settings], **LIVE)
@@ -160,20 +159,19 @@ def build(model_cache: ModelCache, tab: gr.Tab, access: Access) -> None:
         [get_corpus, uploading],
         **LIVE,
     )
-    gr.on(
-        [field.change for field in form],
-        lambda: ("", gr.update(interactive=False)),
-        None,
-        [summary, start],
-        **LIVE,
-    )
+    gr.on([field.change for field in form], _unchecked, None, [summary, start], **LIVE)
     get_corpus.click(fetch_corpus, [password, preset], get_corpus, **PRIVATE)
     check.click(
         check_job, [password, *form], [summary, start, estimate, *pickers.outputs], **PRIVATE
     )
     upload.change(forget_table, None, [pickers.outputs[0], *pickers.fields], **LIVE)
     started = start.click(start_job, [password, estimate, title, *form], watched, **QUIET)
-    started.success(lambda: ("", gr.update(interactive=False)), None, [summary, start], **LIVE)
+    started.success(_unchecked, None, [summary, start], **LIVE)
+
+
+def _unchecked() -> tuple[str, dict[str, Any]]:
+    """No summary, and no way to start until the job is checked again."""
+    return "", gr.update(interactive=False)
 
 
 def _read(form: JobForm, file: Path | None) -> tuple[Recipe, Data]:

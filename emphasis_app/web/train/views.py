@@ -60,9 +60,9 @@ def job_status(job: Job, events: Sequence[Event], public: bool) -> str:
         cells = [cell for row in grid.values() for cell in row]
         left = seconds_left(recipe, events, record.estimate_seconds if record else None)
         now = f"{events[-1]}." if events else "Starting."
-        label = now + (f" About {duration(left)} left." if left else "")
+        said = f"{now} About {duration(left)} left." if left else now
         parts.append(
-            progress_bar(label, sum(c.settled for c in cells), sum(c.trials for c in cells))
+            progress_bar(said, sum(c.settled for c in cells), sum(c.trials for c in cells))
         )
     elif state == "failed":
         parts.append(notice(job.failure, problem=True))

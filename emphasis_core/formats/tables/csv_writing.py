@@ -27,19 +27,25 @@ def delimited(
     rows: Iterable[Sequence[str]], separator: str, options: SaveOptions, declaration: str = ""
 ) -> bytes:
     """`declaration` is a `sep=` line. The byte order mark tells Excel that the file is UTF-8."""
-    file, guarded = io.StringIO(), 0
-    file.write(declaration and f"{declaration}\r\n")
+    file, risky = io.StringIO(), 0
+    if declaration:
+        file.write(f"{declaration}\r\n")
     writer = csv.writer(file, delimiter=separator)
     for row in rows:
         cells = list(map(without_controls, row))
-        writer.writerow(f"'{cell}" if _is_risky(cell) else cell for cell in cells)
-        guarded += sum(map(_is_risky, cells))
-    if guarded:
+        writer.writerow(map(guarded, cells))
+        risky += sum(map(_is_risky, cells))
+    if risky:
         options.notices.append(
-            f"{counted(guarded, 'cell starts', 'cells start')} with =, +, - or @, and got a "
+            f"{counted(risky, 'cell starts', 'cells start')} with =, +, - or @, and got a "
             "leading apostrophe so that no spreadsheet runs a formula. An .xlsx output needs none."
         )
     return file.getvalue().encode("utf-8-sig")
+
+
+def guarded(cell: str) -> str:
+    """With an apostrophe, if a spreadsheet would take the cell for a formula."""
+    return f"'{cell}" if _is_risky(cell) else cell
 
 
 def unguarded(cell: str) -> str:

@@ -63,7 +63,7 @@ class Delimited(TableFile):
         written = with_results(table.header, self.rows(documents), table.earlier_results)
         header_number = table.header_number or table.rows[0].number
         numbers = {row.number for row in table.rows}
-        for row in self._grid[bool(self._declaration) :]:
+        for row in self._grid[1:] if self._declaration else self._grid:
             if row.number == header_number:
                 yield [*[""] * table.margin, *next(written)]
             if row.number in numbers:

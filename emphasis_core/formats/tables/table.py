@@ -154,9 +154,8 @@ def choose_column(
 ) -> Table:
     """The column asked for; else the only one named like a text; else the only one with prose."""
     ours = {index for at in headed_like_results(header) for index in (at, at + 1)}
-    indices = [
-        i for i, name in enumerate(header) if column or not (i in ours or name in ADDED_COLUMNS)
-    ]
+    ours |= {index for index, heading in enumerate(header) if heading in ADDED_COLUMNS}
+    indices = [index for index in range(len(header)) if column or index not in ours]
     lengths = {index: _mean_words(rows, index) for index in indices}
     named = [
         i for i in indices if names_text([header[i]], column) and (column or lengths[i] or not rows)
@@ -166,7 +165,8 @@ def choose_column(
     else:
         named = named or [i for i in indices if fold(column) == f"column {i + 1}"]
     prose = [i for i in indices if lengths[i] >= 2] or [i for i in indices if lengths[i]]
-    found = named if named or column else prose or [*indices[: len(header) == 1]]
+    only = indices if len(header) == 1 else []
+    found = named if named or column else prose or only
     if len(found) == 1:
         chosen = [f"The texts are in the column “{header[found[0]]}”."] if header[1:] else []
         return Table(header, rows, found[0], notices + chosen, bool(named))

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from openpyxl.utils import get_column_letter, range_boundaries
 
 LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
-LONGEST_CELL = 32_767
 
 
 class Area(NamedTuple):

@@ -17,9 +17,14 @@ from emphasis_core.formats.office.package import Package
 from emphasis_core.formats.paragraph import Change, Paragraph
 from emphasis_core.formats.protocol import SaveOptions, SourceFile
 from emphasis_core.formats.tables.results import as_read_from_a_cell, with_results
-from emphasis_core.formats.tables.workbook.area import LAST_ROW, LONGEST_CELL
+from emphasis_core.formats.tables.workbook.area import LAST_ROW
 from emphasis_core.formats.tables.workbook.book import Book
-from emphasis_core.formats.tables.workbook.strings import escaped, plain_string, restyled
+from emphasis_core.formats.tables.workbook.strings import (
+    check_fits_a_cell,
+    escaped,
+    plain_string,
+    restyled,
+)
 from emphasis_core.formats.tables.workbook.worksheet import Worksheet
 
 
@@ -60,10 +65,7 @@ def _plain_workbook(rows: Sequence[Sequence[str]], header_row: int) -> bytes:
     bold, wrapped = Font(bold=True), Alignment(wrap_text=True, vertical="top")
     for number, row in enumerate(rows, start=1):
         for column, text in ((column, text) for column, text in enumerate(row, start=1) if text):
-            if len(text) > LONGEST_CELL:
-                raise EmphasisError(
-                    f"Row {number} is more than a workbook holds. Write .csv instead."
-                )
+            check_fits_a_cell(text, number)
             cell = sheet.cell(number, column, escaped(text))
             cell.data_type = "s"  # Or openpyxl would store "=1+1" as a formula.
             cell.quotePrefix = text[0] in "=+-@"

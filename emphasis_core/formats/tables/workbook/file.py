@@ -94,16 +94,16 @@ class Workbook(TableFile):
 
     def _read_sheet(self, title: str, options: ReadOptions) -> Sheet:
         """By the first of the columns asked for that it has."""
-        cells = Worksheet(self._book, self._parts[title])
+        worksheet = Worksheet(self._book, self._parts[title])
         where = f"{self._name}, sheet {title!r}," if self.sheet_names[1:] else self._name
         *firsts, last = (options.column, *options.other_columns)
         for column in firsts:
             try:
-                return Sheet(cells, title, where, replace(options, column=column))
+                return Sheet(worksheet, title, where, replace(options, column=column))
             except AmbiguousError as error:
                 if error.is_named:
                     raise
-        return Sheet(cells, title, where, replace(options, column=last))
+        return Sheet(worksheet, title, where, replace(options, column=last))
 
     def _reading_notices(self) -> Iterator[str]:
         for sheet in self._sheets:

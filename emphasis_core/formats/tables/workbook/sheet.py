@@ -14,9 +14,14 @@ from emphasis_core.formats.paragraph import Paragraph
 from emphasis_core.formats.protocol import ReadOptions, SaveOptions
 from emphasis_core.formats.tables.results import added_headings, results
 from emphasis_core.formats.tables.table import MAX_COLUMNS, TableRow, find_table
-from emphasis_core.formats.tables.workbook.area import LAST_COLUMN, LONGEST_CELL, Area
+from emphasis_core.formats.tables.workbook.area import LAST_COLUMN, Area
 from emphasis_core.formats.tables.workbook.filters import sortables
-from emphasis_core.formats.tables.workbook.strings import plain_string, restyled, string_paragraph
+from emphasis_core.formats.tables.workbook.strings import (
+    check_fits_a_cell,
+    plain_string,
+    restyled,
+    string_paragraph,
+)
 from emphasis_core.formats.tables.workbook.worksheet import Worksheet
 from emphasis_core.formats.text import Text
 from emphasis_core.text.plurals import counted
@@ -27,18 +32,10 @@ _WIDEST_BLOCK = 100
 
 
 class Sheet:
-    def __init__(self, cells: Worksheet, title: str, name: str, options: ReadOptions) -> None:
-        self._cells, self.title = cells, title
-        self._sortables = sortables(cells)
-        filled = {
-            row: texts
-            for row, own in sorted(cells.cells.items())
-            if (
-                texts := {
-                    column: text for column, cell in own.items() if (text := cells.text(cell))
-                }
-            )
-        }
+    def __init__(self, worksheet: Worksheet, title: str, name: str, options: ReadOptions) -> None:
+        self._worksheet, self.title = worksheet, title
+        self._sortables = sortables(worksheet)
+        filled = worksheet.filled_rows()
         # Empty columns are left out, so one stray cell far to the right widens nothing.
         self._columns = sorted({column for texts in filled.values() for column in texts})
         if len(self._columns) > MAX_COLUMNS:
@@ -51,21 +48,23 @@ class Sheet:
         self.table = find_table(grid, name, options, self._declared_header(len(filled)))
         self._column = self._columns[self.table.margin + self.table.column]
         self._around = [each for each in self._sortables if self._column in each.area.columns]
-        self._edges = {row for e in self._around for row in (e.header_row, e.totals_row)}
+        self._fixed_rows = {row for e in self._around for row in (e.header_row, e.totals_row)}
         """The rows of a table's own headings and totals, which Excel wants as it left them."""
 
     @property
     def formulas_without_values(self) -> int:
-        formulas = (cell.getparent() for cell in self._cells.root.iterfind("{*}sheetData/*/*/{*}f"))
-        return sum(cell.get("t") != "str" and not self._cells.text(cell) for cell in formulas)
+        formulas = (
+            cell.getparent() for cell in self._worksheet.root.iterfind("{*}sheetData/*/*/{*}f")
+        )
+        return sum(cell.get("t") != "str" and not self._worksheet.text(cell) for cell in formulas)
 
     def texts(self) -> Iterator[Text]:
         for row in self.table.rows:
-            cell = self._cells.cell(row.number, self._column)
+            cell = self._worksheet.cell(row.number, self._column)
             paragraph = Paragraph.of_text(row.cell(self.table.column))
-            if (string := self._cells.string(cell)) is not None:
+            if (string := self._worksheet.string(cell)) is not None:
                 paragraph = string_paragraph(string, self._is_bold(cell))
-            if row.number in self._edges and paragraph.text:
+            if row.number in self._fixed_rows and paragraph.text:
                 paragraph = paragraph.all_locked()
             yield self.table.text(row, f"sheet “{self.title}”, row {row.number}", paragraph)
 
@@ -74,17 +73,14 @@ class Sheet:
     ) -> None:
         added, untouched = self._added_columns(options.notices), Counter[str]()
         for row, (text, document) in zip(self.table.rows, scored, strict=True):
-            if row.number in self._edges:
+            if row.number in self._fixed_rows:
                 continue
-            cell = self._cells.cell(row.number, self._column)
+            cell = self._worksheet.cell(row.number, self._column)
             if obstacle := self._embolden(row.number, text, document, colouring):
                 untouched[obstacle] += 1
             for column, result in zip(added, results(document), strict=True):
-                if len(result) > LONGEST_CELL:
-                    raise EmphasisError(
-                        f"Row {row.number} is more than a workbook holds. Write .csv instead."
-                    )
-                self._cells.set_text(row.number, column, result, like=cell)
+                check_fits_a_cell(result, row.number)
+                self._worksheet.set_text(row.number, column, result, like=cell)
         options.notices += [
             f"The emphasis of {counted(number, 'text')} in “{self.title}” is in the added columns "
             f"alone, because {obstacle}."
@@ -95,8 +91,8 @@ class Sheet:
         self, row: int, text: Text, document: Document, colouring: Colouring
     ) -> str | None:
         """Gives the reason if the cell cannot show its selection."""
-        cell, paragraph = self._cells.cell(row, self._column), text.whole
-        string = self._cells.string(cell)
+        cell, paragraph = self._worksheet.cell(row, self._column), text.whole
+        string = self._worksheet.string(cell)
         if document.text != paragraph.text:  # It was read from marks.
             if string is None or not is_copy_of(paragraph.text, document.text):
                 return "the text differs from its marked copy"
@@ -110,36 +106,40 @@ class Sheet:
         if row in self._linked_rows:
             return "a link is bold whole or not at all"
         colour = colouring.on(self._backdrop(row, cell), text.place)
-        self._cells.set_string(cell, restyled(string, changes, self._cells.book.font(cell), colour))
+        self._worksheet.set_string(
+            cell, restyled(string, changes, self._worksheet.book.font(cell), colour)
+        )
         return None
 
     def _is_bold(self, cell: Element) -> bool:
-        return bool(switch(self._cells.book.font(cell), "b"))
+        return bool(switch(self._worksheet.book.font(cell), "b"))
 
     def _backdrop(self, row: int, cell: Element) -> Iterator[Fill]:
         if any(area.holds(row, self._column) for area in self._conditionally_formatted):
             yield UNKNOWN
-        yield self._cells.book.fill(cell)
+        yield self._worksheet.book.fill(cell)
         is_painted = any(e.is_painted and e.area.holds(row, self._column) for e in self._around)
-        if is_painted or find(self._cells.root, "picture") is not None:
+        if is_painted or find(self._worksheet.root, "picture") is not None:
             yield UNKNOWN
 
     @cached_property
     def _conditionally_formatted(self) -> list[Area]:
         newer = (
             each.text or ""
-            for each in self._cells.root.iterfind(".//{*}conditionalFormatting/{*}sqref")
+            for each in self._worksheet.root.iterfind(".//{*}conditionalFormatting/{*}sqref")
         )
         areas = [
-            *self._cells.areas("conditionalFormatting", "sqref"),
+            *self._worksheet.areas("conditionalFormatting", "sqref"),
             *(Area.parse(reference) for listed in newer for reference in listed.split()),
         ]
         return [area for area in areas if self._column in area.columns]
 
     @cached_property
     def _linked_rows(self) -> set[int]:
-        links = (a for a in self._cells.areas("hyperlinks/hyperlink") if self._column in a.columns)
-        last = max(self._cells.cells)
+        links = (
+            a for a in self._worksheet.areas("hyperlinks/hyperlink") if self._column in a.columns
+        )
+        last = max(self._worksheet.cells)
         return {row for area in links for row in range(area.top, min(area.bottom, last) + 1)}
 
     def _declared_header(self, rows: int) -> int | None:
@@ -158,11 +158,11 @@ class Sheet:
         if first >= LAST_COLUMN:
             raise EmphasisError(f"The sheet “{self.title}” has no two free columns. Remove some.")
         columns, headings = [first, first + 1], added_headings(table.header)
-        self._cells.add_columns(columns, _ADDED_WIDTH)
+        self._worksheet.add_columns(columns, _ADDED_WIDTH)
         if table.header_number:
-            like = self._cells.cell(table.header_number, self._column)
+            like = self._worksheet.cell(table.header_number, self._column)
             for column, heading in zip(columns, headings, strict=True):
-                self._cells.set_text(table.header_number, column, heading, like)
+                self._worksheet.set_text(table.header_number, column, heading, like)
         for each in self._around:
             if each.extend(columns, headings, table.header_number):
                 continue
@@ -178,16 +178,19 @@ class Sheet:
         return columns
 
     def _first_free_pair(self) -> int:
-        table, cells = self.table, self._cells
+        table, worksheet = self.table, self._worksheet
         top = table.header_number or table.rows[0].number
         areas = (
-            *cells.areas("mergeCells/mergeCell"),
-            *cells.areas("sheetData/row/c/f"),
+            *worksheet.areas("mergeCells/mergeCell"),
+            *worksheet.areas("sheetData/row/c/f"),
             *(each.area for each in self._sortables if each.table_part),
         )
-        blocks = (*(area.columns for area in areas if area.bottom >= top), *cells.hidden_columns())
+        blocks = (
+            *(area.columns for area in areas if area.bottom >= top),
+            *worksheet.hidden_columns(),
+        )
         taken = {column for block in blocks if len(block) < _WIDEST_BLOCK for column in block}
-        for own in (own for row, own in cells.cells.items() if row >= top):
+        for own in (own for row, own in worksheet.cells.items() if row >= top):
             taken.update(column for column, cell in own.items() if len(cell))
         headed = max(index for index, heading in enumerate(table.header) if heading)
         start = self._columns[table.margin + headed] if table.header_number else self._column

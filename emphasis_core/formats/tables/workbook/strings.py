@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from copy import deepcopy
 from itertools import islice
 
+from emphasis_core.errors import EmphasisError
 from emphasis_core.files import LINE_END
 from emphasis_core.formats.office.runs import cut_runs
 from emphasis_core.formats.office.xml import Element, find, find_all, name_of, switch
 from emphasis_core.formats.office.xml_editing import new, put, remove, text_element
 from emphasis_core.formats.paragraph import Change, Paragraph, Run
 
+_LONGEST_CELL = 32_767
 # Excel writes what XML cannot hold as `_x000D_`, and so must escape text that looks like that.
 _ESCAPE = re.compile(r"_x([0-9a-fA-F]{4})_")
 _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9a-fA-F]{4}_)")
@@ -27,6 +29,11 @@ _BEFORE_COLOUR = (
     "vertAlign",
     "sz",
 )
+
+
+def check_fits_a_cell(text: str, row: int) -> None:
+    if len(text) > _LONGEST_CELL:
+        raise EmphasisError(f"Row {row} is more than a workbook holds. Write .csv instead.")
 
 
 def shown(stored: str) -> str:

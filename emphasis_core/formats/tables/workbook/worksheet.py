@@ -49,6 +49,14 @@ class Worksheet:
             return string_text(self.book.strings[int(stored)])
         return str(is_true(stored)).upper() if kind == "b" else self.book.number_text(cell, stored)
 
+    def filled_rows(self) -> dict[int, dict[int, str]]:
+        """Every text that is not empty, by row from the top and then by column."""
+        rows = {
+            row: {column: text for column, cell in own.items() if (text := self.text(cell))}
+            for row, own in sorted(self.cells.items())
+        }
+        return {row: texts for row, texts in rows.items() if texts}
+
     def areas(self, path: str, name: str = "ref") -> Iterator[Area]:
         """Those that the elements at a path refer to."""
         for element in find_all(self.root, path):
