@@ -36,7 +36,7 @@ class HeavyVisitor:
             "kit": {"files": {"background": digest}},
         }
         assert "poster" in self._studio("outputs", draft, None)
-        assert "address" in self._studio("download", draft, "png")
+        assert self._client.post("/download", json=[draft, "png"]).content.startswith(b"\x89PNG")
 
     def upload_workbook(self, turn: int) -> None:
         shown = self.preview(f"merged-{turn}.xlsx", _merged_workbook())

@@ -16,7 +16,8 @@ from emphasis_app.web.services.kit_files import KitFiles
 from emphasis_app.web.services.model_cache import ModelCache
 from emphasis_app.web.services.workers import Workers
 from emphasis_app.web.studio import tab as studio
-from emphasis_app.web.studio.kit_route import kit_route
+from emphasis_app.web.studio.file_routes import file_routes
+from emphasis_app.web.studio.handlers import Studio
 from emphasis_app.web.train import tab as train
 from emphasis_core.models.catalog import DEFAULT_MODEL
 
@@ -38,6 +39,7 @@ def build_page(access: Access) -> tuple[gr.Blocks, list[Route]]:
 
     workers = Workers(has_left)
     downloads, kit_files = Downloads(), KitFiles(workers)
+    handlers = Studio(model_cache, downloads, kit_files, workers)
     page = gr.Blocks(title="Emphasis Studio", analytics_enabled=False, delete_cache=(_HOUR, _HOUR))
     with page:
         markup(_MASTHEAD)
@@ -51,7 +53,7 @@ def build_page(access: Access) -> tuple[gr.Blocks, list[Route]]:
 
         with gr.Tabs(elem_id="tabs") as tabs:
             with new_tab("Studio", is_always_there=True) as tab:  # Batch and Compare use its draft.
-                to_compare = studio.build(model_cache, downloads, kit_files, workers, page, tab)
+                to_compare = studio.build(handlers, model_cache, kit_files, page, tab)
             with new_tab("Batch") as tab:
                 batch.build(model_cache, kit_files, workers, page, tab, access)
             with new_tab("Compare") as tab:
@@ -64,4 +66,4 @@ def build_page(access: Access) -> tuple[gr.Blocks, list[Route]]:
         to_compare.click(None, None, tabs, js=call(_SCRIPT, "compareStudiosText"), **QUIET)
         add_endpoints(model_cache, workers)
     page.queue(max_size=MAX_WAITING_REQUESTS, api_open=False)
-    return page, [*script_routes(), kit_route(kit_files)]
+    return page, [*script_routes(), *file_routes(handlers, kit_files)]

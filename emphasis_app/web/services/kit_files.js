@@ -22,11 +22,21 @@ export const toBlob = async (address) => (await fetch(address)).blob();
  * @param {{name: string, blob: Blob}} file
  * @returns {Promise<Answer>}
  */
-export async function sendFile(key, { name, blob }) {
-  const address = new URL(`kit-file?${new URLSearchParams({ key, name })}`, location.href);
+export const sendFile = (key, { name, blob }) => post(`kit-file?${new URLSearchParams({ key, name })}`, blob);
+
+/**
+ * The answer holds the file as `blob`, or says why there is none.
+ * @param {object} draft
+ * @param {string} format A poster's, or "toml" for its kit.
+ */
+export const fetchFile = (draft, format) => withKitFiles(() => post("download", JSON.stringify([draft, format])));
+
+/** @type {(route: string, body: BodyInit) => Promise<Answer>} */
+async function post(route, body) {
   try {
-    const response = await fetch(address, { method: "POST", body: blob });
-    return response.ok ? await response.json() : undefined;
+    const response = await fetch(new URL(route, location.href), { method: "POST", body });
+    if (!response.ok) return undefined;
+    return response.headers.get("Content-Type") === "application/json" ? await response.json() : { blob: await response.blob() };
   } catch {
     return undefined;
   }

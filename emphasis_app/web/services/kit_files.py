@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
+import anyio
 from cachetools import LRUCache
 
 from emphasis_app.web.services import kit_tasks
@@ -64,16 +65,17 @@ class KitFiles:
         )
         self._lock = threading.Lock()
 
-    async def read(self, key: str, name: str, path: Path) -> bytes:
-        """Take in one of a kit's files, or open a whole kit. Gives the answer, as JSON."""
+    async def read(self, key: str, name: str, path: Path, answer_file: Path) -> None:
+        """Take in one of a kit's files, or open a whole kit. The answer is JSON."""
         if key == "kit":
-            return await self._workers.run(kit_tasks.read_kit, name, path)
+            await self._workers.run(kit_tasks.read_kit, name, path, answer_file)
+            return
         if key not in FILE_READERS:
             raise EmphasisError("A kit has no place for this file. Reload the page.")
         file, about = await self._workers.run(kit_tasks.read_kit_file, key, name, path)
         with self._lock:
             self._files[key, about["digest"]] = file
-        return json.dumps(about).encode()
+        await anyio.Path(answer_file).write_text(json.dumps(about), "ascii")
 
     def missing(self, choice: KitChoice, _: str | None = None) -> dict[str, Any]:
         """The keys of the files that the browser must send first."""
@@ -98,11 +100,6 @@ class KitFiles:
 
         order = self.order(choice)
         return replace(make_design(order.look, order.shape, order.kit, levels_only), photo=None)
-
-    def to_toml(self, choice: KitChoice, _: str | None = None) -> dict[str, Any]:
-        if missing := self.missing(choice):
-            return missing
-        return {"toml": self._workers.run_from_thread(Kit.to_toml, self._kit(choice))}
 
     def _kit(self, choice: KitChoice) -> Kit:
         parts: dict[str, Any] = {key: checked_colour(key, c) for key, c in choice.colours.items()}

@@ -1,9 +1,7 @@
 """What is costly about kits and posters, as a worker process does it."""
 
-import base64
 import hashlib
 import json
-import mimetypes
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -50,8 +48,8 @@ def read_kit_file(key: str, name: str, path: Path) -> tuple[Font | Picture, dict
     return file, about
 
 
-def read_kit(name: str, path: Path) -> bytes:
-    """As JSON: the colours, the files inside it, and those that it only names."""
+def read_kit(name: str, path: Path, answer_file: Path) -> None:
+    """Write as JSON the colours, the files inside it, and those that it only names."""
     answer: dict[str, Any] = {"colours": {}, "files": {}, "named": []}
     for key, value in read_entries(path.read_bytes(), name).items():
         if not names_a_file(key, value):
@@ -60,7 +58,7 @@ def read_kit(name: str, path: Path) -> bytes:
             answer["files"][key] = value
         else:
             answer["named"].append(value[:80])
-    return json.dumps(answer).encode()
+    answer_file.write_text(json.dumps(answer), "ascii")
 
 
 def photo_levels(photo: Picture, canvas: Canvas) -> tuple[list[int], list[int]]:
@@ -68,6 +66,9 @@ def photo_levels(photo: Picture, canvas: Canvas) -> tuple[list[int], list[int]]:
     return darkest, lightest
 
 
-def poster_address(document: Document, order: DesignOrder, format: str) -> str:
-    content = set_poster(document, order.design()).file(format)
-    return f"data:{mimetypes.types_map[f'.{format}']};base64,{base64.b64encode(content).decode()}"
+def write_poster(document: Document, order: DesignOrder, format: str, file: Path) -> None:
+    file.write_bytes(set_poster(document, order.design()).file(format))
+
+
+def write_kit(kit: Kit, file: Path) -> None:
+    file.write_bytes(kit.to_toml().encode())

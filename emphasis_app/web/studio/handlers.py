@@ -3,12 +3,13 @@
 import base64
 import hashlib
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from emphasis_app.web.markup import escape, hint, notice
 from emphasis_app.web.services.downloads import Downloads
 from emphasis_app.web.services.kit_files import KitFiles
-from emphasis_app.web.services.kit_tasks import poster_address
+from emphasis_app.web.services.kit_tasks import write_kit, write_poster
 from emphasis_app.web.services.model_cache import ModelCache, missing_backbones
 from emphasis_app.web.services.workers import Workers
 from emphasis_app.web.studio.choices import other_choices
@@ -70,17 +71,21 @@ class Studio:
         except EmphasisError as error:
             return exports | {"html": notice(str(error), problem=True)}
 
-    def download(self, draft: Draft, format: str | None) -> dict[str, Any]:
-        """The file goes straight to the browser, so no poster is ever kept on the server."""
+    def download(self, draft: Draft, format: str | None, file: Path) -> dict[str, Any]:
+        """Write the poster, or as `toml` its kit, unless the browser must first send files."""
+        if missing := self._kit_files.missing(draft.kit):
+            return missing
+        order = self._kit_files.order(draft)
+        if format == "toml":
+            self._workers.run_from_thread(write_kit, order.kit, file)
+            return {}
         document = self._document(draft)
         if not document.words:
             raise EmphasisError("There is no text to make a poster of. Type one first.")
         if format not in POSTER_FORMATS:
             raise EmphasisError(f"A poster is one of {', '.join(POSTER_FORMATS)}.")
-        if missing := self._kit_files.missing(draft.kit):
-            return missing
-        order = self._kit_files.order(draft)
-        return {"address": self._workers.run_from_thread(poster_address, document, order, format)}
+        self._workers.run_from_thread(write_poster, document, order, format, file)
+        return {}
 
     def fetch(self, draft: Draft, _: str | None = None) -> dict[str, Any]:
         self._downloads.start(self._missing(draft))

@@ -1,7 +1,7 @@
 // The kit's form. The kit is a field of Studio's draft, so the history keeps what is cleared or replaced.
 
 import { studioDrafts as drafts } from "../services/drafts.js";
-import { keep, recall, sendFile, toBlob, useServer, withKitFiles } from "../services/kit_files.js";
+import { fetchFile, keep, recall, sendFile, toBlob, useServer } from "../services/kit_files.js";
 import { find, findAll, saveFile, targetOf } from "../widgets/dom.js";
 import { isEmpty, isTransparent, showsPhoto, withColour, withFile, withPhotoShown, withReadFile, withTransparency } from "./kit_edits.js";
 
@@ -29,8 +29,8 @@ export async function mount({ element, server }) {
     if (action === "clear") replace(drafts.fields.defaults.kit, "[data-action=undo]");
     if (action === "undo" && replaced) drafts.replace({ kit: replaced });
     if (action === "save") {
-      const answer = accepted(await withKitFiles(() => server.to_toml(kit(), null)));
-      if (answer) saveFile(new Blob([answer.toml]), "kit.toml");
+      const answer = accepted(await fetchFile({ text: "", kit: kit() }, "toml"));
+      if (answer?.blob) saveFile(answer.blob, "kit.toml");
     }
   });
   drafts.onChange((before) => {

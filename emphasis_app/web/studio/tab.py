@@ -7,10 +7,8 @@ import gradio as gr
 
 from emphasis_app.web.gradio_events import QUIET, server_function
 from emphasis_app.web.gradio_scripts import call, connect, markup, scripted
-from emphasis_app.web.services.downloads import Downloads
 from emphasis_app.web.services.kit_files import KitChoice, KitFiles
 from emphasis_app.web.services.model_cache import ModelCache
-from emphasis_app.web.services.workers import Workers
 from emphasis_app.web.studio.draft import Draft
 from emphasis_app.web.studio.handlers import EXPORTS, Studio
 from emphasis_app.web.studio.kit_form import kit_form
@@ -32,12 +30,7 @@ _FRAME = (
 
 
 def build(
-    model_cache: ModelCache,
-    downloads: Downloads,
-    kit_files: KitFiles,
-    workers: Workers,
-    page: gr.Blocks,
-    tab: gr.Tab,
+    studio: Studio, model_cache: ModelCache, kit_files: KitFiles, page: gr.Blocks, tab: gr.Tab
 ) -> gr.Button:
     """Gives the button that leads to Compare."""
     first, controls, outputs = Draft(text=example_texts()[0]), dict[str, Any](), dict[str, Any]()
@@ -53,7 +46,7 @@ def build(
             )
             draft_bar("studio", _EXAMPLES_SHOWN)
             with gr.Column(elem_classes="card"):
-                view = _heatmap(Studio(model_cache, downloads, kit_files, workers), first)
+                view = _heatmap(studio, first)
                 markup(LEGEND)
             unpin = gr.Button("Clear pins", size="sm", elem_id="unpin")
             with gr.Column(elem_id="studio-settings"):
@@ -75,7 +68,7 @@ def build(
 
 
 def _heatmap(studio: Studio, first: Draft) -> gr.HTML:
-    functions = (studio.heatmap, studio.outputs, studio.download, studio.fetch, studio.cancel)
+    functions = (studio.heatmap, studio.outputs, studio.fetch, studio.cancel)
     return scripted(
         _SCRIPT,
         _FRAME,
@@ -93,7 +86,7 @@ def _pills(label: str, names: Iterable[str], default: str) -> gr.Radio:
 
 
 def _kit_form(files: KitFiles) -> None:
-    functions = [server_function(each, KitChoice) for each in (files.missing, files.to_toml)]
+    functions = [server_function(files.missing, KitChoice)]
     scripted("studio/kit.js", kit_form(), functions, elem_id="kit")
 
 

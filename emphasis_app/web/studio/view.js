@@ -2,7 +2,7 @@
 
 import { update } from "../gradio_bridge.js";
 import { openWithControls, studioDrafts as drafts } from "../services/drafts.js";
-import { toBlob, withKitFiles } from "../services/kit_files.js";
+import { fetchFile, withKitFiles } from "../services/kit_files.js";
 import { isPin } from "../services/pinned.js";
 import { find, findAll, saveFile, targetOf } from "../widgets/dom.js";
 import { BUTTON, drawPassages, placeOf, takeKeys } from "./heatmap.js";
@@ -53,12 +53,12 @@ export async function download(format) {
   if (beingMade.has(format)) return;
   beingMade.add(format);
   const slow = setTimeout(() => view.set({ "download-status": MAKING }), PATIENCE_MS);
-  const answer = await withKitFiles(() => view.server.download(request(), format)).finally(() => {
+  const answer = await fetchFile(request(), format).finally(() => {
     clearTimeout(slow);
     beingMade.delete(format);
   });
   view.set({ "download-status": answer?.html ?? (beingMade.size ? MAKING : "") });
-  if (answer?.address) saveFile(await toBlob(answer.address), `poster.${format}`);
+  if (answer?.blob) saveFile(answer.blob, `poster.${format}`);
   else void redraw();
 }
 

@@ -86,19 +86,28 @@ def test_a_download_whose_worker_is_killed_says_so_and_the_next_one_works(visit,
     expect(page.locator("#download-status")).to_have_text("")
 
 
-@pytest.mark.parametrize("route", ["run/poster", "component_server"])
-def test_a_caller_who_hangs_up_ends_the_worker(app, route):
-    components = httpx.get(f"{app}/config", timeout=60).json()["components"]
-    (heatmap,) = (c["id"] for c in components if c["props"].get("elem_id") == "heatmap")
-    draft = {"text": "Choose joy", "shape": "custom", "size": "4096x4096"}
-    body = {"data": ["Choose joy", "dusk", "4096x4096"]}
-    if route == "component_server":
-        call = {"component_id": heatmap, "fn_name": "download", "session_hash": "a"}
-        body = call | {"data": [draft, "png"]}
+@pytest.mark.parametrize(
+    ("route", "body"),
+    [
+        ("/gradio_api/run/poster", {"data": ["Choose joy", "dusk", "4096x4096"]}),
+        ("/download", [{"text": "Choose joy", "shape": "custom", "size": "4096x4096"}, "png"]),
+    ],
+)
+def test_a_caller_who_hangs_up_ends_the_worker(app, route, body):
     connection = HTTPConnection(urlsplit(app).netloc)
-    headers = {"Content-Type": "application/json"}
-    connection.request("POST", f"/gradio_api/{route}", json.dumps(body), headers)
+    connection.request("POST", route, json.dumps(body), {"Content-Type": "application/json"})
     (worker,) = wait_for(lambda: workers_at_work(app))
     worker.suspend()  # So that it cannot finish first.
     connection.close()
     wait_for(lambda: not worker.is_running(), 30)
+
+
+def test_a_download_travels_as_bytes_and_a_refusal_as_json(app):
+    def download(**body):
+        return httpx.post(f"{app}/download", timeout=60, **body)
+
+    assert download(json=[{"text": "Choose joy"}, "png"]).content.startswith(b"\x89PNG")
+    assert "no text" in download(json=[{"text": ""}, "png"]).json()["problem"]
+    assert "cannot be read" in download().json()["problem"]
+    forgotten = {"text": "Go", "kit": {"files": {"logo": "0"}}}
+    assert download(json=[forgotten, "toml"]).json() == {"missing": ["logo"]}
