@@ -1,6 +1,6 @@
 // Which of a draft's pins count. The others wait, unseen, and may hold words of an earlier text.
 
-/** @typedef {{start: number, word: string, on: boolean}} Pin */
+/** @typedef {{start: number, word: string, on: boolean, taken?: boolean}} Pin As in studio/draft.py. */
 
 // Only letters with a case, since a script such as Chinese has no gap between its words.
 const WITHIN_A_WORD = /^[\p{Cased}\p{N}]{2}$/u;

@@ -1,7 +1,7 @@
 """Other selections under the heatmap, each a button that shows its bold words."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from emphasis_app.web.markup import escape
 from emphasis_core import Document
@@ -11,11 +11,22 @@ _PHRASES_SHOWN = 4
 
 
 def other_choices(
-    suggested: Document, shown: Document, alternatives: Sequence[frozenset[int]]
+    suggested: Document,
+    shown: Document,
+    alternatives: Sequence[frozenset[int]],
+    clicked: Mapping[int, bool],
 ) -> str:
-    """Once an alternative is chosen, the suggestion takes its place, as the way back."""
-    first, current = _selected(suggested), _selected(shown)
-    offered = (first if each == current else each for each in alternatives)
+    """Once an alternative is chosen, the suggestion takes its place, as the way back.
+
+    The pins that the visitor has `clicked` hold in every one of them.
+    """
+
+    def with_clicked(selection: frozenset[int]) -> frozenset[int]:
+        return frozenset(index for index in {*selection, *clicked} if clicked.get(index, True))
+
+    first, current = with_clicked(_selected(suggested)), _selected(shown)
+    others = (each for each in dict.fromkeys(map(with_clicked, alternatives)) if each != first)
+    offered = (first if each == current else each for each in others)
     buttons = "".join(_button(suggested, first, each) for each in offered)
     return f'<div class="choices"><span>Or:</span>{buttons}</div>' if buttons else ""
 

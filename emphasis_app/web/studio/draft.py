@@ -17,6 +17,8 @@ class Pin(StrictModel):
     start: int
     word: str
     on: bool
+    taken: bool = False
+    """Whether it came with an alternative, and so goes when another is taken."""
 
 
 class Draft(PosterChoice, Amount):
@@ -26,8 +28,9 @@ class Draft(PosterChoice, Amount):
     model: str = DEFAULT_MODEL
     pins: Annotated[list[Pin], Field(max_length=10_000)] = []
 
-    def pinned(self, document: Document) -> dict[int, bool]:
+    def pinned(self, document: Document, *, only_clicked: bool = False) -> dict[int, bool]:
         """By a word's index, whether it is pinned on or off."""
-        states = {(pin.start, pin.word.upper()): pin.on for pin in self.pins}
+        pins = (pin for pin in self.pins if not (only_clicked and pin.taken))
+        states = {(pin.start, pin.word.upper()): pin.on for pin in pins}
         places = ((word.start, word.text.upper()) for word in document.words if states)
         return {index: states[place] for index, place in enumerate(places) if place in states}

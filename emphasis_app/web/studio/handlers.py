@@ -50,10 +50,11 @@ class Studio:
         passages = heatmap_passages(document, pinned)
         digests = [hashlib.sha256(markup.encode()).hexdigest()[:16] for markup in passages]
         known = set(enumerate(str(shown).split()))
+        choices = self._other_choices(draft, suggested, document)
         return {
             "passages": [None if (n, digests[n]) in known else p for n, p in enumerate(passages)],
             "digests": " ".join(digests),
-            "notes": self._other_choices(suggested, document) + heatmap_notes(document, pinned),
+            "notes": choices + heatmap_notes(document, pinned),
             "offer": self._offer(draft.model, missing, document),
             "downloading": any(map(self._downloads.is_active, missing)),
         }
@@ -130,9 +131,10 @@ class Studio:
         better = "" if knows_it else better_model(document, self._models.entry("multilingual"))
         return better + (first_download(model, missing, self._downloads) if missing else "")
 
-    def _other_choices(self, suggested: Document, shown: Document) -> str:
+    def _other_choices(self, draft: Draft, suggested: Document, shown: Document) -> str:
         is_literal = self._models.entry(suggested.model).config.selection.literal
-        return other_choices(suggested, shown, alternatives(suggested, is_literal))
+        clicked = draft.pinned(suggested, only_clicked=True)
+        return other_choices(suggested, shown, alternatives(suggested, is_literal), clicked)
 
 
 def _shown(exported: str) -> str:

@@ -60,6 +60,15 @@ export function togglePin(pins, pin) {
 }
 
 /**
+ * An alternative's pins replace those of the last one. Those that were clicked stay.
+ * @param {Pin[]} pins
+ * @param {Pin[]} alternative
+ */
+export function takeAlternative(pins, alternative) {
+  return [...pins.filter((pin) => !pin.taken), ...alternative.map((pin) => ({ ...pin, taken: true }))];
+}
+
+/**
  * The server counts characters, and JavaScript counts UTF-16 units.
  * @param {Pin[]} pins
  * @param {string} text

@@ -8,7 +8,7 @@ import { find, findAll, saveFile, targetOf } from "../widgets/dom.js";
 import { BUTTON, drawPassages, placeOf, takeKeys } from "./heatmap.js";
 import { showColours } from "./kit.js";
 import { oneAtATime } from "./one_at_a_time.js";
-import { PinMover, pinsForServer, togglePin } from "./pins.js";
+import { PinMover, pinsForServer, takeAlternative, togglePin } from "./pins.js";
 
 const PATIENCE_MS = 400;
 const RETRY_MS = 1500;
@@ -24,8 +24,6 @@ const beingMade = new Set();
 /** @type {import("../gradio_bridge.js").View} */
 let view;
 const pinMover = new PinMover();
-/** @type {unknown} The pins of the alternative last taken. Trying others must not fill the history. */
-let takenPins;
 const shown = { digests: "", model: "", offer: "", timer: 0, poll: 0 };
 const part = (/** @type {string} */ name) => find(view.element, `.${name}`);
 const pins = () => drafts.current.pins.filter(isPin);
@@ -84,10 +82,8 @@ async function onClick(event) {
     const words = findAll(heatmap, ".word");
     /** @type {[number, boolean][]} */
     const states = JSON.parse(choice);
-    const changes = { pins: states.map(([index, on]) => ({ ...placeOf(heatmap, words[index], text), on })) };
-    if (pins().length && drafts.current.pins !== takenPins) drafts.replace(changes);
-    else drafts.edit(changes);
-    takenPins = drafts.current.pins;
+    const taken = states.map(([index, on]) => ({ ...placeOf(heatmap, words[index], text), on }));
+    drafts.edit({ pins: takeAlternative(pins(), taken) });
   }
 }
 

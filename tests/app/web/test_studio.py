@@ -122,6 +122,21 @@ def test_an_alternative_is_taken_with_one_click_and_the_suggestion_is_the_way_ba
     assert page.evaluate("localStorage.length") == drafts
 
 
+def test_a_clicked_pin_holds_in_every_alternative(page, fast):
+    text = "Fresh bread and strong coffee, every morning from seven"
+    write(page, text)
+    word(page, "from").click()
+    expect(page.locator("#heatmap [data-pinned]")).to_have_text("from")
+    choice = page.locator("#heatmap .choice").first
+    selected = page.locator('#heatmap [aria-pressed="true"]')
+    before, offered = selected.all_inner_texts(), re.findall(r"\w+", choice.inner_text())
+    assert "from" in offered != before
+    for words in (offered, before):
+        choice.click()
+        expect(selected).to_have_text(words)
+    expect(page.locator("#heatmap [data-pinned]")).to_have_text("from")
+
+
 def test_an_export_can_be_copied(page, fast):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     write(page, "Tea & toast")
