@@ -2,11 +2,10 @@
 
 import { compareDrafts, studioDrafts } from "../services/drafts.js";
 import { linkTo, LONGEST_LINK } from "../services/links.js";
-import { pinsInText } from "../services/pinned.js";
 import { find, targetOf } from "./dom.js";
+import { draftRows } from "./draft_rows.js";
 import { ownText } from "./own_text.js";
 
-const EXCERPT = 120;
 const SAID_MS = 4000;
 
 /** @param {import("../gradio_bridge.js").View} view */
@@ -28,15 +27,19 @@ export async function mount({ element, settings }) {
     toggle.hidden = !earlier.length;
     toggle.textContent = `Earlier drafts (${earlier.length})`;
     list.hidden = toggle.ariaExpanded !== "true" || toggle.hidden;
-    list.replaceChildren(...(list.hidden ? [] : earlier.map(item)));
+    const rows = list.hidden ? [] : draftRows(earlier);
+    list.replaceChildren(...rows.map((words, index) => item(earlier[index], words)));
   }
 
-  /** @param {import("../services/history.js").Entry} entry */
-  function item(entry) {
+  /**
+   * @param {import("../services/history.js").Entry} entry
+   * @param {{excerpt: string, about: string}} words
+   */
+  function item(entry, words) {
     const [row, button, about] = ["li", "button", "small"].map((name) => document.createElement(name));
-    about.textContent = describe(entry);
+    about.textContent = words.about;
     button.dir = "auto";
-    button.append(entry.draft.text.trim().slice(0, EXCERPT) || "No text", about);
+    button.append(words.excerpt, about);
     button.onclick = () => {
       toggle.ariaExpanded = "false";
       drafts.bringBack(entry);
@@ -83,12 +86,4 @@ export async function mount({ element, settings }) {
   drafts.onChange(() => status.replaceChildren());
   addEventListener("storage", showSoon);
   show();
-}
-
-/** @param {import("../services/history.js").Entry} entry */
-function describe({ tab, time, draft }) {
-  const kit = Object.keys({ ...draft.kit?.colours, ...draft.kit?.files }).length;
-  const when = new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-  const parts = [time && when, tab === "compare" && "in Compare", kit && "with a kit", pinsInText(draft).length && "with pins"];
-  return parts.filter(Boolean).join(" · ");
 }
