@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
+from itertools import starmap
 from pathlib import Path
 
 from emphasis_core.exports import markup
@@ -46,17 +47,28 @@ def progress_bar(label: str, done: float, total: float) -> str:
     return f'<label class="progress">{escape(label)}{bar}</label>'
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[str]], *, escaped: bool = False) -> str:
-    """Each row's first cell is its heading. With `escaped`, the rows' cells are markup already."""
-    cell = str if escaped else escape
+def table(
+    header: Sequence[str],
+    rows: Iterable[Sequence[str]],
+    *,
+    escaped: bool = False,
+    folds: bool = False,
+) -> str:
+    """Each row's first cell is its heading. With `escaped`, the rows' cells are markup already.
+
+    On a narrow screen, a table that `folds` has a block for each row. Any other scrolls sideways.
+    """
+    shown = str if escaped else escape
+    labels = [f' data-label="{escape(name)}"' if folds else "" for name in header[1:]]
+
+    def row(first: str, *rest: str) -> str:
+        cells = (f"<td{label}>{shown(c)}</td>" for label, c in zip(labels, rest, strict=True))
+        return f'<tr><th scope="row">{shown(first)}</th>{"".join(cells)}</tr>'
+
     head = "".join(f'<th scope="col">{escape(name)}</th>' for name in header)
-    body = "".join(
-        f'<tr><th scope="row">{cell(first)}</th>{"".join(f"<td>{cell(c)}</td>" for c in rest)}</tr>'
-        for first, *rest in rows
-    )
     return (
-        f'<div class="scroll" tabindex="0"><table class="sheet"><thead><tr>{head}</tr></thead>'
-        f"<tbody>{body}</tbody></table></div>"
+        f'<div class="scroll" tabindex="0"><table class="{"sheet folding" if folds else "sheet"}">'
+        f"<thead><tr>{head}</tr></thead><tbody>{''.join(starmap(row, rows))}</tbody></table></div>"
     )
 
 

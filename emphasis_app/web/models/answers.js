@@ -88,7 +88,7 @@ function openInCompare(link, event) {
   event.preventDefault();
   sentToCompare.push(new URL(link.href).searchParams.get("text") ?? "");
   view?.set({ tabs: update({ selected: "compare" }) });
-  scrollTo(0, 0);
+  document.documentElement.scrollIntoView(); // Unlike scrollTo, it also scrolls a page that frames ours.
 }
 
 /** @param {Event} event */

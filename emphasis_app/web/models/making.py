@@ -29,7 +29,7 @@ def kept_trials(report: Report) -> str:
         for name, trial in kept.items()
     )
     header = ["Kept as", "Trial", *(SEARCHED[name] for name in settings), "Held-out score"]
-    return table(header, rows) + hint(report.caveats.held_out)
+    return table(header, rows, folds=True) + hint(report.caveats.held_out)
 
 
 def _conclusion(name: str, report: Report) -> str:

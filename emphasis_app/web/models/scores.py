@@ -53,7 +53,7 @@ def _match_table(name: str, report: Report, split: str, title: str, warning: str
         if (difference := getattr(gain, split))
     ]
     notes = caveat(warning) + "".join(map(hint, gains))
-    return subheading(title) + table(_HEADER, rows) + notes if rows else ""
+    return subheading(title) + table(_HEADER, rows, folds=True) + notes if rows else ""
 
 
 def _by_corpus(name: str, report: Report) -> str:
@@ -63,7 +63,7 @@ def _by_corpus(name: str, report: Report) -> str:
     has_held_out = any(not result.split.startswith("dev") for result in report.corpora)
     return (
         subheading("By corpus")
-        + table(header, (result.cells for result in report.corpora))
+        + table(header, (result.cells for result in report.corpora), folds=True)
         + caveat(report.caveats.held_out if has_held_out else "")
         + hint(_BY_CORPUS)
     )
@@ -74,7 +74,7 @@ def _message(report: Report) -> str:
         return ""
     return (
         subheading("Does it find the message?")
-        + table(MessageResult.HEADER, (result.cells for result in report.message))
+        + table(MessageResult.HEADER, (result.cells for result in report.message), folds=True)
         + caveat(report.caveats.message)
         + hint(f"On held-out topics of our own model-labelled corpus. {MessageResult.METHOD}")
     )

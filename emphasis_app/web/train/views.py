@@ -121,7 +121,7 @@ def trials_table(events: Sequence[Event]) -> str:
         for event in trials.values()
     ]
     return (
-        table(["Backbone", "Trial", "Outcome", "Score", "Parameters"], rows)
+        table(["Backbone", "Trial", "Outcome", "Score", "Parameters"], rows, folds=True)
         if rows
         else hint("No trial has ended yet.")
     )
@@ -135,7 +135,8 @@ def log_view(job: Job, public: bool) -> str:
 def runs_table(jobs: Sequence[Job]) -> str:
     if not jobs:
         return hint("No runs yet. Yours will be listed here, with their scores.")
-    return table(["Run", "Data", "State", "Verdict", "Match, dev"], map(_run_cells, jobs))
+    header = ["Run", "Data", "State", "Verdict", "Match, dev"]
+    return table(header, map(_run_cells, jobs), folds=True)
 
 
 def _run_cells(job: Job) -> list[str]:
