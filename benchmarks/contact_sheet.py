@@ -1,4 +1,4 @@
-"""Render 25 everyday posts in every look and shape, and say how well each shape is filled."""
+"""Render everyday posts in every look and shape, and say how well each shape is filled."""
 
 import argparse
 import io
@@ -16,7 +16,8 @@ from emphasis_core.poster.hierarchy import find_hierarchy
 from emphasis_core.poster.looks import LOOKS
 from emphasis_core.poster.poster import load_design, set_poster
 
-POSTS: list[str] = json.loads((Path(__file__).parent / "data" / "posts.json").read_bytes())
+DATA = Path(__file__).parent / "data"
+POSTS: list[str] = json.loads((DATA / "posts.json").read_bytes())
 
 _SHEET_WIDTH, _GUTTER = 1800, 10
 
@@ -49,12 +50,13 @@ def sheet(documents: Sequence[Document], designs: Sequence[Design]) -> Image.Ima
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, required=True, help="a folder for the sheets")
+    parser.add_argument("--posts", type=Path, default=DATA / "posts.json", help="a JSON list")
     parser.add_argument("--kit", type=Path)
     parser.add_argument("--shapes", nargs="+", default=list(SHAPES))
     parser.add_argument("--mixed", action="store_true", help="one sheet a shape, in all looks")
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
-    documents = list(Emphasizer.load().pipe(POSTS))
+    documents = list(Emphasizer.load().pipe(json.loads(options.posts.read_bytes())))
     for shape in options.shapes:
         designs = {look: load_design(look, shape, options.kit) for look in LOOKS}
         singly = {look: [design] for look, design in designs.items()}

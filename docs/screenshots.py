@@ -1,5 +1,6 @@
 """Take the pictures that the docs show: `python -m docs.screenshots`."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -11,7 +12,7 @@ from PIL import Image, ImageOps
 from playwright.sync_api import sync_playwright
 from pptx.util import Pt
 
-from benchmarks.contact_sheet import POSTS, sheet
+from benchmarks.contact_sheet import DATA, sheet
 from benchmarks.measuring import served_app
 from emphasis_core import Emphasizer, emphasize_file
 from emphasis_core.poster.design import make_design
@@ -48,7 +49,8 @@ def page_pictures() -> None:
 
 def poster_sheet() -> None:
     designs = [make_design(look, "square") for look in LOOKS]
-    sheet(list(Emphasizer.load().pipe(POSTS)), designs).save(IMAGES / "posters.jpg", quality=80)
+    posts = json.loads((DATA / "more-posts.json").read_bytes())
+    sheet(list(Emphasizer.load().pipe(posts)), designs).save(IMAGES / "posters.jpg", quality=80)
 
 
 def slide_before_and_after(folder: Path) -> None:

@@ -34,6 +34,8 @@ class Word:
     """Internal: the chance that it belongs to one span with the word before it."""
     reason: str = field(default="", compare=False, repr=False)
     """Internal: why the word came along with another, worded for the user."""
+    pinned: bool = field(default=False, compare=False, repr=False)
+    """Internal: whether the user selected it, and not the model."""
 
     @property
     def is_punctuation(self) -> bool:
@@ -76,7 +78,7 @@ class Document:
         marked = (
             word
             if word.selected == (word.start in starts)
-            else replace(word, selected=not word.selected)
+            else replace(word, selected=not word.selected, pinned=not word.selected)
             for word in self.words
         )
         return replace(self, words=tuple(marked))

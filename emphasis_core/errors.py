@@ -9,11 +9,13 @@ from pydantic import ValidationError
 _PACKAGES = {
     "PIL": "pillow",
     "bidi": "python-bidi",
+    "find_system_fonts_filename": "FindSystemFontsFilename",
     "fontTools": "fonttools",
     "linkify_it": "linkify-it-py",
     "markdown_it": "markdown-it-py",
     "mdit_py_plugins": "mdit-py-plugins",
     "resvg_py": "resvg-py",
+    "svg2pdf_py": "svg2pdf-py",
     "tomli_w": "tomli-w",
 }
 

@@ -26,6 +26,7 @@ _PATTERNS = (
     "README.md",
     "LICENSE",
     _REQUIREMENTS,
+    "packages.txt",
     "docs/*.md",
     "docs/images/*",
     "emphasis_app/**/*.py",

@@ -10,7 +10,7 @@ from emphasis_core import EmphasisError, Emphasizer, export, make_poster
 from emphasis_core.exports.formats import TEXT_FORMATS
 from emphasis_core.exports.segments import without_controls
 from emphasis_core.files import decode, write_whole
-from emphasis_core.poster.poster import POSTER_FORMATS
+from emphasis_core.poster.poster import EDITABLE_SVG, POSTER_FORMATS
 from emphasis_core.text.splitting import MAX_CHARACTERS, check_length
 
 _BY_EXTENSION = {
@@ -36,6 +36,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
     parser.add_argument("--voice", help="for SSML: the name of a voice, which Azure needs")
+    parser.add_argument(
+        "--editable", action="store_true", help="for SVG: real text instead of outlines"
+    )
     add_design(parser)
 
 
@@ -46,6 +49,10 @@ def run(options: Namespace) -> None:
         raise EmphasisError(f"A terminal cannot show a {format}. Add --output poster.{format}.")
     if options.kit and format in TEXT_FORMATS:
         raise EmphasisError("A kit is for posters. Add --output poster.png.")
+    if options.editable and format not in ("svg", "pdf"):  # A PDF's text always is.
+        raise EmphasisError("Only an SVG can be made editable. Add --output poster.svg.")
+    if options.editable and format == "svg":
+        format = EDITABLE_SVG
     notices: list[str] = []
     text = _read_standard_input(notices) if options.text is None else options.text
     check_length(text)

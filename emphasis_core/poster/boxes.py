@@ -1,89 +1,136 @@
-"""Turn a line into boxes: segments of set text that a line break must not divide."""
+"""Turn a line into boxes: the stretches of text between the places where it may break."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 import regex
-from icu4py.breakers import LineBreaker
+from icu4py.breakers import LineBreaker, WordBreaker
 
-from emphasis_core.poster.direction import levels_of
-from emphasis_core.poster.hierarchy import Mark, MarkedLine
+from emphasis_core.poster.direction import left_to_right, levels_of
+from emphasis_core.poster.hierarchy import BULLET, Mark, MarkedLine
 from emphasis_core.poster.looks import Style
-from emphasis_core.poster.typesetting import SetText, typeset
+from emphasis_core.poster.typesetting import Run, typeset
 from emphasis_core.text.words import break_positions
 
 # No word is this long. What is, is cut.
 _BOX = regex.compile(r"\X{1,64}")
 _IN_A_NUMBER = regex.compile(r"(?<=\d[-–/])\d")
+_SEPARATOR = regex.compile(r"(?<=\S)\s+[|·•]\s+(?=\S)")
+_KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
+_OPENING_QUOTES = regex.compile(r"[“‘„‚«‹「『]*")
 _LEAST_AIR = 0.03
 _LONG_WORD = 18
 _STRONG_SIZE = 1.4
 
 
 @dataclass(frozen=True)
+class StyledText:
+    """A typed line, with the style and the bidirectional level of each character."""
+
+    text: str = ""
+    styles: Sequence[Style] = ()
+    levels: Sequence[int] = ()
+
+    def runs(self, start: int, end: int) -> list[Run]:
+        """A part of it, shaped, from left to right."""
+        parts = groupby(range(start, end), key=lambda n: (self.styles[n], self.levels[n]))
+        texts = [
+            (level, typeset("".join(self.text[n] for n in indices), style, level))
+            for (style, level), indices in parts
+        ]
+        return [run for text in left_to_right(texts) for run in text.runs]
+
+    def width(self, start: int, end: int) -> float:
+        return sum(run.width for run in self.runs(start, end))
+
+
+@dataclass(frozen=True)
 class Box:
     text: str
-    space: SetText
-    """The white space before it, as typed."""
-    parts: tuple[SetText, ...]
+    start: int
+    gap: float
+    """The width of what stands before it and vanishes at a break: spaces, or a separator."""
+    follows_separator: bool
     width: float
     above: float
     below: float
+    size: float
     is_strong: bool
     join: float
     """The chance that it belongs to one span with the box before it."""
 
     @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
     def least_width(self) -> float:
         """A wide word may be set smaller on a line of its own, so that the rest can stay large."""
-        size = max(part.style.size for part in self.parts)
-        return self.width * min(1, _LONG_WORD / (len(self.text) * min(size, _STRONG_SIZE) ** 2))
+        crowding = len(self.text) * min(self.size, _STRONG_SIZE) ** 2
+        return self.width * min(1, _LONG_WORD / crowding)
 
 
 @dataclass(frozen=True)
 class TypedLine:
+    source: StyledText
     boxes: list[Box]
-    is_right_to_left: bool = False
+    is_right_to_left: bool
+    hang: float
+    """The width of a list's marker or an opening quote, which stands outside the text's edge."""
 
 
 def make_boxes(line: MarkedLine, styles: Mapping[Mark, Style]) -> TypedLine:
-    text, marks = line.text, line.marks
+    text = line.text
     base, levels = levels_of(text)
-    space_width = typeset(" ", styles["plain"]).width / styles["plain"].size
+    source = StyledText(text, _with_wide_spaces(text, [styles[m] for m in line.marks]), levels)
 
-    def box(start: int, end: int, spaces: str) -> Box:
-        runs = groupby(range(start, end), key=lambda index: (marks[index], levels[index]))
-        parts = tuple(
-            typeset("".join(text[index] for index in indices), styles[mark], level)
-            for (mark, level), indices in runs
-        )
-        beside = (marks[start], marks[max(start - len(spaces) - 1, 0)])
-        space = len(spaces.expandtabs(4)) * space_width * max(styles[m].size for m in beside)
-        inks = [glyph.ink for part in parts for glyph in part.glyphs]
-        nominal = [(p.style.above * p.style.size, p.style.below * p.style.size) for p in parts]
+    def box(after: int, start: int, end: int) -> Box:
+        runs, used = source.runs(start, end), set(source.styles[start:end])
+        inks = [glyph.ink for run in runs for glyph in run.glyphs]
         return Box(
             text=text[start:end],
-            space=SetText(styles["plain"], (), space, level=levels[start - bool(spaces)]),
-            parts=parts,
-            width=sum(part.width for part in parts),
-            above=max([a for a, _ in nominal] + [_LEAST_AIR - ink.top for ink in inks]),
-            below=max([b for _, b in nominal] + [ink.bottom for ink in inks]),
-            is_strong="strong" in marks[start:end],
+            start=start,
+            gap=source.width(after, start),
+            follows_separator=bool(text[after:start].strip()),
+            width=sum(run.width for run in runs),
+            above=max([s.above * s.size for s in used] + [_LEAST_AIR - ink.top for ink in inks]),
+            below=max([s.below * s.size for s in used] + [ink.bottom for ink in inks]),
+            size=max(style.size for style in used),
+            is_strong="strong" in line.marks[start:end],
             join=line.joins.get(start, 0.0),
         )
 
-    return TypedLine([box(*found) for found in _unbreakable(text)], bool(base))
+    first = len(text) - len(text.lstrip())
+    hung = BULLET.match(text) or _OPENING_QUOTES.match(text, first)
+    hang = source.width(first, hung.end()) if hung else 0.0
+    return TypedLine(source, [box(*span) for span in _unbreakable(text)], bool(base), hang)
 
 
-def _unbreakable(text: str) -> Iterator[tuple[int, int, str]]:
-    """The spans between the places where ICU lets a line break, each with the spaces before it."""
+def _with_wide_spaces(text: str, styles: list[Style]) -> list[Style]:
+    """A space between two styles takes the larger."""
+    for space in regex.finditer(r"(?<=\S)\s+(?=\S)", text):
+        start, end = space.span()
+        larger = max(styles[start - 1], styles[end], key=lambda style: style.size)
+        styles[start:end] = [larger] * (end - start)
+    return styles
+
+
+def _unbreakable(text: str) -> Iterator[tuple[int, int, int]]:
+    """For each box, where the one before it ends, and its own start and end.
+
+    Unicode lets a line break between any two Chinese characters, so a break must also end a word.
+    Japanese keeps a word with its endings and particles.
+    """
+    text = _SEPARATOR.sub(lambda found: " " * len(found[0]), text)
+    locale = "ja@lw=phrase" if _KANA.search(text) else "en"
+    word_ends = set(break_positions(WordBreaker(text, "en")))
     last = cursor = 0
-    for place in break_positions(LineBreaker(text, "en")):
-        if not _IN_A_NUMBER.match(text, place):
+    for place in break_positions(LineBreaker(text, locale)):
+        if place in word_ends and not _IN_A_NUMBER.match(text, place):
             chunk = text[cursor:place]
             first = place - len(chunk.lstrip())
             for found in _BOX.finditer(text, first, first + len(chunk.strip())):
-                yield found.start(), found.end(), text[last : found.start()]
+                yield last, found.start(), found.end()
                 last = found.end()
             cursor = place

@@ -1,6 +1,7 @@
 """A poster's shape, and the part of it that text may use. Lengths are in pixels."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -34,6 +35,15 @@ class Rectangle(NamedTuple):
     @property
     def height(self) -> float:
         return self.bottom - self.top
+
+    @classmethod
+    def around(cls, others: Sequence["Rectangle"]) -> "Rectangle":
+        lefts, tops, rights, bottoms = zip(*others, strict=True)
+        return cls(min(lefts), min(tops), max(rights), max(bottoms))
+
+    def grown(self, margin: float) -> "Rectangle":
+        left, top, right, bottom = self
+        return Rectangle(left - margin, top - margin, right + margin, bottom + margin)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
-"""Contrast as WCAG 2 defines it, and the scrim that gives it over a photo. Colours are #rrggbb."""
+"""Contrast as WCAG 2 defines it, and the ways to reach it. Colours are #rrggbb."""
 
-from collections.abc import Collection, Sequence
+import colorsys
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 BLACK, WHITE = "#000000", "#ffffff"
@@ -9,18 +10,39 @@ READABLE_WHEN_LARGE = 3.0
 
 # Renderers round each channel, which can cost a little contrast.
 _SAFETY = 0.1
+_THICKEST_VEIL = 65
 
 
-class Scrim(NamedTuple):
-    """A veil between a photo and its text. `contrast` is the least that any ink then has."""
+class Ground(NamedTuple):
+    """What lies behind something: any colour from one to the other."""
+
+    darkest: str
+    lightest: str
+
+    def contrast(self, ink: str) -> float:
+        """Against the worst of its colours."""
+        levels = [_luminance(colour) for colour in self]
+        if min(levels) <= _luminance(ink) <= max(levels):
+            return 1.0
+        return min(contrast(ink, colour) for colour in self)
+
+
+class Veil(NamedTuple):
+    """A translucent colour over the whole of a photo."""
 
     colour: str
     opacity: float
-    contrast: float
+
+    def over(self, photo: Ground) -> Ground:
+        def mixed(colour: str) -> str:
+            pairs = zip(_channels(colour), _channels(self.colour), strict=True)
+            return hex_colour(below + (above - below) * self.opacity for below, above in pairs)
+
+        return Ground(*map(mixed, photo))
 
 
 def contrast(one: str, other: str) -> float:
-    darker, lighter = sorted(_luminance(_channels(colour)) + 0.05 for colour in (one, other))
+    darker, lighter = sorted(_luminance(colour) + 0.05 for colour in (one, other))
     return lighter / darker
 
 
@@ -28,30 +50,35 @@ def is_dark(colour: str) -> bool:
     return contrast(colour, WHITE) > contrast(colour, BLACK)
 
 
-def scrim_for(inks: Collection[str], darkest: Sequence[int], lightest: Sequence[int]) -> Scrim:
-    """The thinnest scrim that makes every ink readable over the photo's worst pixel.
-
-    If none does, it is the one that comes nearest.
-    """
-    levels = [_luminance(_channels(ink)) + 0.05 for ink in inks]
-    options = []
-    for opacity in (percent / 100 for percent in range(101)):
-        darkened = _luminance([channel * (1 - opacity) for channel in lightest]) + 0.05
-        lightened = _luminance([channel + (255 - channel) * opacity for channel in darkest]) + 0.05
-        options += [
-            Scrim(BLACK, opacity, min(levels) / darkened),
-            Scrim(WHITE, opacity, lightened / max(levels)),
-        ]
-    enough = (scrim for scrim in options if scrim.contrast >= READABLE + _SAFETY)
-    return next(enough, None) or max(options, key=lambda scrim: scrim.contrast)
+def thinnest_veil(needs: Mapping[str, float], photo: Ground) -> Veil | None:
+    """One that gives each ink the contrast that it needs. None does, if it would hide the photo."""
+    for percent in range(_THICKEST_VEIL + 1):
+        for veil in (Veil(BLACK, percent / 100), Veil(WHITE, percent / 100)):
+            ground = veil.over(photo)
+            if all(ground.contrast(ink) >= needed + _SAFETY for ink, needed in needs.items()):
+                return veil
+    return None
 
 
-def _channels(colour: str) -> bytes:
+def shifted(ink: str, ground: str, needed: float) -> str:
+    """The nearest colour of the same hue and saturation that can be read on black, or on white."""
+    hue, lightness, saturation = colorsys.rgb_to_hls(*(c / 255 for c in _channels(ink)))
+    while contrast(ink, ground) < needed:
+        lightness = min(max(lightness + (0.005 if is_dark(ground) else -0.005), 0), 1)
+        ink = hex_colour(255 * c for c in colorsys.hls_to_rgb(hue, lightness, saturation))
+    return ink
+
+
+def hex_colour(channels: Iterable[float]) -> str:
+    return "#" + bytes(map(round, channels)).hex()
+
+
+def _channels(colour: str) -> Sequence[int]:
     return bytes.fromhex(colour[1:])
 
 
-def _luminance(channels: Sequence[float]) -> float:
-    encoded = (channel / 255 for channel in channels)
+def _luminance(colour: str) -> float:
+    encoded = (channel / 255 for channel in _channels(colour))
     red, green, blue = (
         v / 12.92 if v <= 0.04045 else ((v + 0.055) / 1.055) ** 2.4 for v in encoded
     )

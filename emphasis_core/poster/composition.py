@@ -3,10 +3,11 @@
 Sizes are ems in pixels of the 1080 × 1080 square. `Canvas.unit` scales them for other shapes.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from emphasis_core.poster.blocks import Align, Block, set_block
+from emphasis_core.poster.blocks import Align, Block, Placed, set_block
 from emphasis_core.poster.breaking import Room
 from emphasis_core.poster.canvas import Rectangle
 from emphasis_core.poster.design import Design
@@ -14,6 +15,7 @@ from emphasis_core.poster.hierarchy import Hierarchy, Mark, MarkedLine
 from emphasis_core.poster.looks import Look, Style
 
 LEGIBLE = 30
+PLATE_MARGIN = 20
 
 _LEAD, _SUPPORT, _ATTRIBUTION, _FOOTER = 300, 64, 46, 36
 _GAP = 48
@@ -22,39 +24,71 @@ _RULE = (96, 5)
 # The lead's largest letters are at least this many times the size of the others.
 _DOMINANCE = 1.9
 _SUPPORTS_COLUMN = 0.44
+_LONG_WORD = re.compile(r"[!-~]{30}")
+# A panel takes the least of these shares of the text's area in which the text is still legible.
+_PANEL_SHARES = (0.5, 0.65, 0.8)
+_PANEL_MARGIN = 0.05
 
 
 @dataclass
 class Composition:
     blocks: dict[str, Block] = field(default_factory=dict)
-    """By the names of Hierarchy's fields."""
+    """By the names of Hierarchy's fields, in reading order."""
     logo: Rectangle | None = None
     rule: Rectangle | None = None
+    panel: Rectangle | None = None
+
+    @property
+    def rows(self) -> list[list[Placed]]:
+        return [row for block in self.blocks.values() for row in block.in_pixels()]
+
+    @property
+    def parts(self) -> list[Placed]:
+        return [part for row in self.rows for part in row]
+
+    @property
+    def letters(self) -> list[Placed]:
+        """The parts that are not pictures of emoji."""
+        return [part for part in self.parts if not part.run.is_pictured]
 
 
 def compose(hierarchy: Hierarchy, design: Design) -> Composition:
-    composition, unit, area = Composition(), design.canvas.unit, design.canvas.safe_area
-    in_columns = design.canvas.is_wide and _has_text(hierarchy.below)
-    in_columns = in_columns and not _has_text(hierarchy.above)
-    align: Align = "left" if in_columns else design.look.align
+    canvas = design.canvas
+    arrange = _on_a_panel if design.has_panel else _stack
+    if canvas.is_wide and not design.has_panel and _suits_columns(hierarchy):
+        arrange = _columns
+    area, place = canvas.safe_area, None
     if logo := design.logo:
-        scale = unit * min(_LOGO[0] / logo.width, _LOGO[1] / logo.height)
-        composition.logo = _aligned(area, area.top, logo.width * scale, logo.height * scale, align)
-        area = area._replace(top=composition.logo.bottom + _GAP * unit)
-    room = Room(area.width, 0.25 * area.height, _FOOTER * unit, LEGIBLE * unit)
-    if footer := set_block(_in_one_line(hierarchy.footer), _small(design.look), align, room):
-        footer = footer.at(area, area.bottom - footer.bounds.height, align)
-        composition.blocks["footer"] = footer
-        area = area._replace(bottom=footer.top - 1.25 * _GAP * unit)
-    (_columns if in_columns else _stack)(composition, hierarchy, design, area)
-    return composition
+        is_beside = design.has_panel and canvas.is_wide
+        widest = min(_LOGO[0] * canvas.unit, area.width * (0.22 if is_beside else 1))
+        scale = min(widest / logo.width, _LOGO[1] * canvas.unit / logo.height)
+        side = "right" if is_beside else "left" if arrange is _columns else design.look.align
+        place = _aligned(area, area.top, logo.width * scale, logo.height * scale, side)
+        gap = (_GAP + PLATE_MARGIN * bool(design.plate)) * canvas.unit
+        area = area if is_beside else area._replace(top=place.bottom + gap)
+    return replace(arrange(hierarchy, design, area), logo=place)
 
 
-def _stack(into: Composition, hierarchy: Hierarchy, design: Design, area: Rectangle) -> None:
+def _on_a_panel(hierarchy: Hierarchy, design: Design, whole: Rectangle) -> Composition:
+    """It lies at the foot, or on a wide canvas at the left, and leaves the rest to the photo."""
+    canvas = design.canvas
+    for share in _PANEL_SHARES:
+        area = whole._replace(top=whole.bottom - share * whole.height)
+        if canvas.is_wide:
+            area = whole._replace(right=whole.left + 0.85 * share * whole.width)
+        composition = _stack(hierarchy, design, area)
+        sizes = (size for block in composition.blocks.values() for size in block.type_sizes)
+        if all(size >= 0.95 * LEGIBLE * canvas.unit for size in sizes):
+            break
+    return replace(composition, panel=area.grown(_PANEL_MARGIN * canvas.short_side))
+
+
+def _stack(hierarchy: Hierarchy, design: Design, area: Rectangle) -> Composition:
     """One block under another. A taller canvas gets larger supporting lines, and more air."""
-    look, unit = design.look, design.canvas.unit
+    look, unit, into = design.look, design.canvas.unit, Composition()
+    footer, area = _footer(hierarchy, design, area, look.align)
     tallness = min(max(area.height / area.width, 1), 1.5) ** 0.5
-    gap = min(_GAP * unit, 0.06 * area.height)
+    gap = min(_GAP * unit, 0.075 * area.height)
     sizes = {"above": _SUPPORT, "below": _SUPPORT, "attribution": _ATTRIBUTION}
     parts = {name: getattr(hierarchy, name) for name in sizes}
     length = sum(len(line.text) for lines in parts.values() for line in lines)
@@ -81,6 +115,8 @@ def _stack(into: Composition, hierarchy: Hierarchy, design: Design, area: Rectan
     spacing = min(spare / max(len(blocks) - 1, 1), 2.4 * gap * tallness**2)
     spacings = {name: spacing * (1 if name == "below" else 0.6) for name in list(blocks)[1:]}
     y = area.top + (spare - sum(spacings.values())) / 2
+    # What stands with a quotation lines up with its words, not with its hanging mark.
+    indent = blocks["lead"].hang if "lead" in blocks else 0
     for name, block in blocks.items():
         y += spacings.get(name, 0)
         if name == "below" and name in spacings:
@@ -88,35 +124,57 @@ def _stack(into: Composition, hierarchy: Hierarchy, design: Design, area: Rectan
             side = "right" if block.lines[0].is_right_to_left else "left"
             middle = y - (spacing + thickness) / 2
             into.rule = _aligned(area, middle, width, thickness, look.align.replace("left", side))
-        into.blocks[name] = block.at(area, y, look.align)
+        into.blocks[name] = block.at(area, y, look.align, indent * (name == "attribution"))
         y += block.bounds.height
+    return replace(into, blocks=into.blocks | footer)
 
 
-def _columns(into: Composition, hierarchy: Hierarchy, design: Design, area: Rectangle) -> None:
-    """The lead on the left, and beyond a rule the lines that support it."""
-    look, unit = design.look, design.canvas.unit
+def _columns(hierarchy: Hierarchy, design: Design, area: Rectangle) -> Composition:
+    """The lead on the left, and beyond a rule the lines that support it and the footer."""
+    look, unit, into = design.look, design.canvas.unit, Composition()
     roomy = Room(_SUPPORTS_COLUMN * area.width, area.height, _SUPPORT * unit, 0.7 * _SUPPORT * unit)
-    below, gutter = set_block(hierarchy.below, _small(look), "left", roomy), 2.4 * _GAP * unit
-    room = Room(
-        area.width - gutter - (below.bounds.width if below else 0),
-        area.height,
-        _LEAD * unit,
-        wants_filling=True,
-    )
+    support = [*hierarchy.below, *hierarchy.footer]
+    trial, gutter = set_block(support, _small(look), "left", roomy), 2.4 * _GAP * unit
+    width = area.width - gutter - (trial.bounds.width if trial else 0)
+    room = Room(width, area.height, _LEAD * unit, wants_filling=True)
     lead = set_block(hierarchy.lead, _large(look), "left", room)
-    start = area.left + (lead.bounds.width if lead else 0) + gutter
+    column = area._replace(left=area.left + (lead.bounds.width if lead else 0) + gutter)
+    footer, column = _footer(hierarchy, design, column, "left")
     ceiling = max(lead.type_sizes) / _DOMINANCE if lead else _LEAD * unit
     largest = min(_SUPPORT * unit, max(ceiling, LEGIBLE * unit))
-    room = Room(area.right - start, area.height, largest, 0.7 * largest)
+    room = Room(column.width, column.height, largest, 0.7 * largest)
     below = set_block(hierarchy.below, _small(look), "left", room)
-    for name, block, left in (("lead", lead, area.left), ("below", below, start)):
+    for name, block, own in (("lead", lead, area), ("below", below, column)):
         if block:
-            top = area.top + (area.height - block.bounds.height) / 2
-            into.blocks[name] = replace(block, left=left, top=top)
+            top = own.top + (own.height - block.bounds.height) / 2
+            into.blocks[name] = replace(block, left=own.left, top=top)
+    into.blocks |= footer
     if lead and below:
-        x, tallest = start - gutter / 2, max(lead.bounds.height, below.bounds.height)
-        top = area.top + (area.height - tallest) / 2
-        into.rule = Rectangle(x, top, x + 0.5 * _RULE[1] * unit, top + tallest)
+        inks = Rectangle.around([block.bounds for block in into.blocks.values()])
+        x = column.left - gutter / 2
+        into.rule = inks._replace(left=x, right=x + 0.5 * _RULE[1] * unit)
+    return into
+
+
+def _footer(
+    hierarchy: Hierarchy, design: Design, area: Rectangle, align: Align
+) -> tuple[dict[str, Block], Rectangle]:
+    """The block at an area's foot, if there is one, and what it leaves of the area."""
+    unit = design.canvas.unit
+    room = Room(area.width, 0.3 * area.height, _FOOTER * unit, LEGIBLE * unit)
+    if not (block := set_block(_in_one_line(hierarchy.footer), _small(design.look), align, room)):
+        return {}, area
+    block = block.at(area, area.bottom - block.bounds.height, align)
+    return {"footer": block}, area._replace(
+        bottom=block.top - min(1.25 * _GAP * unit, 0.1 * area.height)
+    )
+
+
+def _suits_columns(hierarchy: Hierarchy) -> bool:
+    """A long address needs the whole width."""
+    lesser = (*hierarchy.below, *hierarchy.footer)
+    has_address = any(_LONG_WORD.search(line.text) for line in lesser)
+    return _has_text(hierarchy.below) and not _has_text(hierarchy.above) and not has_address
 
 
 def _large(look: Look) -> Mapping[Mark, Style]:

@@ -1,8 +1,10 @@
-"""Fonts, ours and a kit's, as HarfBuzz reads them."""
+"""Fonts as HarfBuzz reads them: ours, a kit's and the machine's."""
 
 import io
+import unicodedata
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
+from pathlib import Path
 
 import uharfbuzz
 from fontTools.pens.svgPathPen import SVGPathPen
@@ -12,31 +14,61 @@ from emphasis_core.errors import EmphasisError
 from emphasis_core.locations import ASSETS
 
 UNITS_PER_EM = 1000
+REGULAR, HEAVY = 400, 800
 MAX_FONT_BYTES = 20_000_000
 
 _OUTLINE_TABLES = {"glyf", "CFF ", "CFF2"}
+_LETTERS_TRIED = 2000
+_Name, _Style = uharfbuzz.OTNameIdPredefined, uharfbuzz.StyleTag
 
 
 @dataclass(frozen=True, eq=False)
 class Font:
-    data: bytes = field(repr=False)
+    source: bytes | Path = field(repr=False)
     weight: int
     shaper: uharfbuzz.Font
     _outlines: dict[int, str] = field(default_factory=dict, repr=False)
 
     @classmethod
-    def of(cls, data: bytes, weight: int = 400) -> "Font":
-        """`weight` takes effect in a variable font only."""
-        shaper = uharfbuzz.Font(uharfbuzz.Face(data))
+    def of(cls, source: bytes | Path, weight: int = REGULAR, index: int = 0) -> "Font":
+        """`weight` takes effect in a variable font only, and `index` in a collection."""
+        blob = uharfbuzz.Blob.from_file_path(source) if isinstance(source, Path) else source
+        shaper = uharfbuzz.Font(uharfbuzz.Face(blob, index))
         shaper.scale = (UNITS_PER_EM, UNITS_PER_EM)
         shaper.set_variations({"wght": weight})
-        return cls(data, weight, shaper)
+        return cls(source, weight, shaper)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Font.of, (self.data, self.weight)
+        return Font.of, (self.source, self.weight, self.shaper.face.index)
+
+    @property
+    def data(self) -> bytes:
+        return self.source.read_bytes() if isinstance(self.source, Path) else self.source
+
+    @cached_property
+    def family(self) -> str:
+        return self._name(_Name.TYPOGRAPHIC_FAMILY, _Name.FONT_FAMILY)
+
+    @cached_property
+    def postscript_name(self) -> str:
+        return self._name(_Name.POSTSCRIPT_NAME).replace(" ", "")
+
+    @cached_property
+    def weight_class(self) -> int:
+        """The weight that it really has, from 100 to 900 as in CSS."""
+        return round(float(self.shaper.get_style_value(_Style.WEIGHT)))
+
+    @cached_property
+    def is_italic(self) -> bool:
+        return bool(self.shaper.get_style_value(_Style.ITALIC))
+
+    @cached_property
+    def is_coloured(self) -> bool:
+        face = self.shaper.face
+        return bool(face.has_color_png or face.has_color_layers or face.has_color_paint)
 
     def has(self, characters: str) -> bool:
-        return all(self.shaper.get_nominal_glyph(ord(character)) for character in characters)
+        return all(map(self._sets, characters))
 
     def outline(self, glyph: int) -> str:
         """SVG path data, in font units with y upwards."""
@@ -46,14 +78,27 @@ class Font:
             self._outlines[glyph] = pen.getCommands()
         return self._outlines[glyph]
 
+    def _sets(self, character: str) -> bool:
+        """A font may list a letter, and yet leave it blank or give it no width."""
+        glyph, kind = self.shaper.get_nominal_glyph(ord(character)), unicodedata.category(character)
+        if not glyph or kind[0] not in "LNPZ" or kind == "Lm":
+            return bool(glyph)
+        is_drawn = kind[0] == "Z" or self.outline(glyph)
+        return bool(is_drawn and self.shaper.get_glyph_h_advance(glyph) > 0)
+
+    def _name(self, *ids: int) -> str:
+        """Only its plain characters, since a kit's font can be named anything."""
+        name = next(filter(None, map(self.shaper.face.get_name, ids)), "")[:60]
+        return "".join(c for c in name if c.isalnum() or c in " .-").strip() or "Unnamed"
+
 
 @cache
 def shipped_font(name: str) -> Font:
-    return Font.of((ASSETS / "fonts" / f"{name}.ttf").read_bytes())
+    return Font.of(ASSETS / "fonts" / f"{name}.ttf")
 
 
 def read_font(data: bytes, name: str) -> Font:
-    """HarfBuzz draws nothing for a damaged font, and says nothing, so fontTools reads it first."""
+    """HarfBuzz draws nothing for a damaged font, and says nothing, so the font is tried first."""
     remedy = "Choose a .ttf or .otf file."
     if len(data) > MAX_FONT_BYTES:
         raise EmphasisError(
@@ -62,15 +107,20 @@ def read_font(data: bytes, name: str) -> Font:
     if data.startswith(b"wOF"):
         raise EmphasisError(f"{name} is a web font (WOFF). {remedy}")
     try:
-        tables = TTFont(io.BytesIO(data), fontNumber=0, lazy=True).reader.tables
+        reader = TTFont(io.BytesIO(data), fontNumber=0, lazy=True, checkChecksums=2).reader
+        outlines = [reader[tag] for tag in _OUTLINE_TABLES.intersection(reader.tables)]
     except Exception as error:  # fontTools raises whatever its parsing runs into.
         raise EmphasisError(f"{name} is not a font, or is damaged. {remedy}") from error
     font = Font.of(data)
-    if (
-        any(t.offset + t.length > len(data) for t in tables.values())
-        or not font.shaper.face.unicodes
-    ):
+    listed = [chr(code) for code in font.shaper.face.unicodes]
+    if not listed or any(t.offset + t.length > len(data) for t in reader.tables.values()):
         raise EmphasisError(f"{name} is a damaged font. {remedy}")
-    if _OUTLINE_TABLES.isdisjoint(tables):
-        raise EmphasisError(f"{name} has pictures for letters, and no outlines. {remedy}")
+    letters = list(filter(str.isalnum, listed))[:_LETTERS_TRIED]
+    if not outlines or 2 * sum(map(font.has, letters)) <= len(letters):
+        raise EmphasisError(
+            f"{name} is a colour font, whose letters cannot take the kit's colours. Choose the "
+            "plain version of it."
+            if font.is_coloured or not outlines
+            else f"{name} is damaged: its letters are blank or have no width. {remedy}"
+        )
     return font

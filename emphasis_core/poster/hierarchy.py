@@ -9,19 +9,24 @@ import regex
 
 from emphasis_core.document import Document, Word
 from emphasis_core.exports.segments import phrases, without_controls
+from emphasis_core.poster.dates import is_date
+from emphasis_core.poster.quotes import with_curly_quotes
 from emphasis_core.text.sentences import LINE_BREAK
 from emphasis_core.text.words import fold
 
 Mark = Literal["plain", "strong", "quiet"]
 
 LEADS_ON = {*"a an the of to in on at for and or with by from via my your our i".split()}  # noqa: SIM905
+BULLET = regex.compile(r"\s*(?:[-–•*·✓✔]|\d+[.)])\s+")
 
 _BEFORE_AN_ADDRESS = LEADS_ON | {*": visit see email e-mail follow tag contact dm us".split()}  # noqa: SIM905
 _LONGEST_CALL_TO_ACTION = 5
 _LONG_ADDRESS = 16
 _MOST_ITEMS = 9
 _FIRST_LINES_ADVANTAGE = 2.0
-_BULLET = regex.compile(r"\s*(?:[-–•*·✓✔]|\d+[.)])\s")
+_UNSELECTED = 0.1
+_LINK = regex.compile(r"[-–/]| ?[&+] ?")
+_STOPS = regex.compile(r"\p{Terminal_Punctuation}*")
 _SEPARATORS = " \t|·•–—-"
 
 
@@ -36,7 +41,7 @@ class MarkedLine:
 
     @property
     def is_bullet(self) -> bool:
-        return bool(_BULLET.match(self.text))
+        return bool(BULLET.match(self.text))
 
 
 @dataclass(frozen=True)
@@ -93,7 +98,7 @@ def find_hierarchy(document: Document) -> Hierarchy:
         body += [own] if own.text.strip() or not line.words else []
         attribution += [credit] if credit.words else []
         footer += [details] if details.words else []
-    first, last = (0, len(body)) if attribution else _lead(body)
+    first, last = (0, len(body)) if attribution else _lead(body, document.language)
     if last == len(body) and not attribution and _ends_in_a_long_address(body[-1]):
         body[-1:] = body[-1].cut(len(body[-1].words) - 1)
     parts = (body[first:last], body[:first], body[last:], attribution, footer)
@@ -120,15 +125,17 @@ def _marks(document: Document) -> list[Mark]:
             word.role == "detail" and len(word.text) > _LONG_ADDRESS
         ):
             marks[word.start : word.end] = ["quiet"] * len(word.text)
+    last = None
     for start, end in phrases(document):
-        # A stop or a comma is set like the word that it follows.
-        end += len(document.text[end:]) - len(document.text[end:].lstrip(".,;:!?"))
-        marks[start:end] = ["strong"] * (end - start)
+        # A stop is set like the word before it, and a link such as a dash like those around it.
+        start = last if last and _LINK.fullmatch(document.text, last, start) else start
+        last = stops.end() if (stops := _STOPS.match(document.text, end)) else end
+        marks[start:last] = ["strong"] * (last - start)
     return marks
 
 
 def _typed_lines(document: Document) -> Iterator[_Typed]:
-    text = without_controls(document.text)
+    text = with_curly_quotes(without_controls(document.text))
     edges = [0, *(edge for found in LINE_BREAK.finditer(text) for edge in found.span()), len(text)]
     for start, end in zip(edges[::2], edges[1::2], strict=True):
         yield _Typed(start, text[start:end], [w for w in document.words if start <= w.start < end])
@@ -151,25 +158,38 @@ def _footer_start(words: Sequence[Word], first_spoken: Word) -> int:
     return len(words)
 
 
-def _lead(body: Sequence[_Typed]) -> tuple[int, int]:
+def _lead(body: Sequence[_Typed], language: str) -> tuple[int, int]:
     """The range of lines that leads. In verse, or with nothing selected, that is all of them."""
     starts = [n for n, line in enumerate(body) if line.words and not _runs_on(body, n)]
     items = list(zip(starts, [*starts[1:], len(body)], strict=False))
     words = [[w for line in body[a:b] for w in line.words if _is_spoken(w)] for a, b in items]
-    weights = [sum(w.strength + 0.01 for w in own if w.selected) for own in words]
     texts = ["".join(line.text for line in body[a:b]).strip() for a, b in items]
-    is_verse = sum(map(bool, weights)) > 1 and all(
-        regex.fullmatch(r"\D*\.", text) for text in texts
-    )
-    if not 2 <= len(items) <= _MOST_ITEMS or is_verse or not any(weights):
+    if len(items) < 2:
         return 0, len(body)
-    if all(map(_BULLET.match, texts[1:])):  # A list is led by its heading, if it has one.
-        return (0, len(body)) if _BULLET.match(texts[0]) else items[0]
-    merits = [weight / math.sqrt(len(own) or 1) for weight, own in zip(weights, words, strict=True)]
-    merits[0] *= _FIRST_LINES_ADVANTAGE
-    first, last = items[merits.index(max(merits))]
+    if all(map(BULLET.match, texts[1:])):  # A list is led by its heading, if it has one.
+        return (0, len(body)) if BULLET.match(texts[0]) else items[0]
+    pinned = [n for n, own in enumerate(words) if any(w.selected and w.pinned for w in own)]
+    selected = sum(any(word.selected for word in own) for own in words)
+    is_verse = selected > 1 and all(regex.fullmatch(r"\D*\.", text) for text in texts)
+    if len(pinned) != 1 and (is_verse or not selected or len(items) > _MOST_ITEMS):
+        return 0, len(body)
+    candidates = _names(words, pinned or range(len(items)), language)
+    first, last = items[max(candidates, key=lambda n: _merit(words[n], is_first=not n))]
     is_introduction = not any(word.selected for word in body[first].words)  # "Join us for"
-    return first + is_introduction, last
+    return first + (is_introduction and any(line.words for line in body[first + 1 : last])), last
+
+
+def _names(items: Sequence[Sequence[Word]], among: Sequence[int], language: str) -> Sequence[int]:
+    """The items that may name an event: those before its date, or else any but its date."""
+    spelt = ([word.text for word in own if fold(word.text) not in LEADS_ON] for own in items)
+    dates = [n for n, own in enumerate(spelt) if is_date(own, language)]
+    others = [n for n in among if items[n] and n not in dates]
+    return [n for n in others if dates and n < dates[0]] or others or among
+
+
+def _merit(words: Sequence[Word], is_first: bool) -> float:
+    weight = sum((w.strength + 0.01) * (1 if w.selected else _UNSELECTED) for w in words)
+    return weight / math.sqrt(len(words) or 1) * (_FIRST_LINES_ADVANTAGE if is_first else 1)
 
 
 def _runs_on(body: Sequence[_Typed], number: int) -> bool:

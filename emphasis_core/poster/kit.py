@@ -1,6 +1,7 @@
 """A brand's colours, fonts, logo and background, and the TOML file that holds them."""
 
 import base64
+import os
 import re
 import tomllib
 from collections.abc import Callable
@@ -40,7 +41,7 @@ class Kit:
     def to_toml(self) -> str:
         """Its files are written into it, so that it can be passed on alone."""
         values = {key: getattr(self, key) for key in KEYS if getattr(self, key)}
-        return "".join(
+        return "# A brand kit for Emphasis Studio.\n" + "".join(
             f"{key} = '{value if isinstance(value, str) else data_address(value)}'\n"
             for key, value in values.items()
         )
@@ -55,7 +56,7 @@ def load_kit(path: Path) -> Kit:
         elif (data := embedded(value)) is not None:
             parts[key] = FILE_READERS[key](data, f"The {key} in {path.name}")
         else:
-            file = path.parent / Path(value).expanduser()
+            file = path.parent / os.path.expanduser(value)  # noqa: PTH111 - Path's can raise.
             parts[key] = FILE_READERS[key](read_bytes(file), file.name)
     return Kit(**parts)
 

@@ -2,20 +2,24 @@
 
 import io
 import warnings
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+import numpy as np
 from PIL import Image, ImageCms, ImageOps
 
 from emphasis_core.errors import EmphasisError
 from emphasis_core.poster.canvas import MAX_SIDE, Canvas
+from emphasis_core.poster.colours import Ground, hex_colour
 
 MAX_PICTURE_BYTES = 20_000_000
 MAX_PIXELS = 64_000_000
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF")
 _LOGO_SIDE = 900
+_SAMPLED_SIDE = 64
 
 
 @dataclass(frozen=True)
@@ -45,17 +49,28 @@ def read_photo(data: bytes, name: str) -> Picture:
 def read_logo(data: bytes, name: str) -> Picture:
     """A transparent border is cut off, so that the logo lines up with the text."""
     image = _read(data, name, _LOGO_SIDE)
-    return Picture.of(image.crop(image.getbbox()))
+    if not (visible := image.getbbox()):
+        raise EmphasisError(f"{name} is wholly transparent. Choose a picture of the logo.")
+    return Picture.of(image.crop(visible))
 
 
 @lru_cache(maxsize=4)
-def covering(photo: Picture, canvas: Canvas) -> tuple[Picture, list[int], list[int]]:
-    """The photo's middle at the canvas's size, and each channel's extremes where text goes."""
+def covering(photo: Picture, canvas: Canvas) -> tuple[Picture, Ground]:
+    """The photo's middle at the canvas's size, and what lies where text can go."""
     size = (canvas.width, canvas.height)
     cropped = Picture.of(ImageOps.fit(photo.image(), size, Image.Resampling.LANCZOS))
     channels = cropped.image().crop(canvas.safe_area).split()
     levels = [[level for level, count in enumerate(c.histogram()) if count] for c in channels]
-    return cropped, [min(used) for used in levels], [max(used) for used in levels]
+    return cropped, Ground(hex_colour(map(min, levels)), hex_colour(map(max, levels)))
+
+
+def solid_colours(logo: Picture) -> tuple[dict[str, float], float]:
+    """Each colour's share of the logo's ink, and the ink's share of the logo's rectangle."""
+    sample = logo.image().convert("RGBA").resize((_SAMPLED_SIDE,) * 2, Image.Resampling.NEAREST)
+    pixels = np.asarray(sample).reshape(-1, 4)
+    counts = Counter(map(hex_colour, pixels[pixels[:, 3] > 127, :3].tolist()))
+    inked = counts.total()
+    return {colour: count / inked for colour, count in counts.items()}, inked / len(pixels)
 
 
 def _read(data: bytes, name: str, longest_side: int) -> Image.Image:
@@ -75,7 +90,7 @@ def _read(data: bytes, name: str, longest_side: int) -> Image.Image:
         image = _in_srgb(ImageOps.exif_transpose(image))
     except Image.DecompressionBombError:
         raise too_large from None
-    except (OSError, SyntaxError, ValueError) as error:
+    except Exception as error:  # Each of Pillow's decoders fails in its own way.
         raise EmphasisError(
             f"{name} is damaged, or is not a JPEG, PNG, WebP or AVIF picture. Save it as one."
         ) from error

@@ -41,7 +41,12 @@ def select(
         reasons = _standing_out(ranked, links, rule)
         if not reasons and not choices.may_be_empty:
             _take(ranked[:1], links, reasons)
-    _take(sorted(occurrences(document, choices.always)), replace(links, spans={}), reasons)
+    if always := occurrences(document, choices.always):
+        _take(sorted(always), replace(links, spans={}), reasons)
+        words = (
+            replace(w, pinned=True) if i in always else w for i, w in enumerate(document.words)
+        )
+        document = replace(document, words=tuple(words))
     return with_reasons(document, {i: reason for i, reason in reasons.items() if i not in never})
 
 

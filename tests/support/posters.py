@@ -2,17 +2,57 @@
 
 import io
 import json
+import shutil
+import subprocess
 
 import numpy as np
 from PIL import Image
 
 from emphasis_core.locations import ASSETS
+from tests.support.making import missing
 
 ANTON = ASSETS / "fonts" / "Anton_400Regular.ttf"
 
 
 def pixels(png, mode="RGB"):
     return np.asarray(Image.open(io.BytesIO(png)).convert(mode), dtype=int)
+
+
+def unlike(one, other):
+    """The share of pixels with no match nearby. Renderers may place an edge one pixel apart."""
+    images = [Image.open(io.BytesIO(png)).convert("RGB") for png in (one, other)]
+    first, second = (np.asarray(image, dtype=np.int16) for image in images)
+    return np.mean(_strays(first, second) | _strays(second, first))
+
+
+def _strays(image, other):
+    height, width, _ = image.shape
+    padded = np.pad(other, ((1, 1), (1, 1), (0, 0)), mode="edge")
+    near = [padded[y : y + height, x : x + width] for y in range(3) for x in range(3)]
+    return ((image < np.min(near, axis=0) - 90) | (image > np.max(near, axis=0) + 90)).any(axis=2)
+
+
+def poppler(program, pdf, *options):
+    if not shutil.which(program):
+        missing("poppler-utils")
+    output = ["-"] if program == "pdftotext" else []
+    done = subprocess.run([program, *options, "-", *output], input=pdf, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    return done.stdout
+
+
+def needs_noto():
+    from emphasis_core.poster.installed import installed_fonts
+
+    families = {font.family for font in installed_fonts(400)}
+    if not {"Noto Sans CJK SC", "Noto Sans Thai", "Noto Color Emoji"} <= families:
+        missing("the fonts in packages.txt")
+
+
+def font_file(font):
+    file = io.BytesIO()
+    font.save(file)
+    return file.getvalue()
 
 
 def saved(image, format="JPEG", **options):

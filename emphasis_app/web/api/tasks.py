@@ -17,4 +17,4 @@ def write_poster(text: str, look: str, shape: str, output: Path) -> None:
     document = worker_emphasizer(DEFAULT_MODEL)(text)
     if not document.words:
         raise EmphasisError("There is no text to make a poster of. Send one.")
-    output.write_bytes(make_poster(document, look=look, shape=shape).png())
+    output.write_bytes(make_poster(document, look=look, shape=shape).file("png"))

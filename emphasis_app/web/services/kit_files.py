@@ -18,6 +18,7 @@ from emphasis_app.web.services.kit_tasks import DesignOrder
 from emphasis_app.web.services.workers import Workers
 from emphasis_core import EmphasisError
 from emphasis_core.poster.canvas import DEFAULT_SHAPE, Canvas
+from emphasis_core.poster.colours import Ground
 from emphasis_core.poster.design import Design, make_design
 from emphasis_core.poster.fonts import Font
 from emphasis_core.poster.kit import FILE_READERS, TRANSPARENT, Kit, checked_colour
@@ -28,7 +29,7 @@ from emphasis_core.strict_model import StrictModel
 _REMEMBERED_BYTES = 150_000_000
 # Each file counts as this much at least, which limits their number too.
 _LEAST_BYTES = _REMEMBERED_BYTES // 200
-_REMEMBERED_LEVELS = 1000
+_REMEMBERED_GROUNDS = 1000
 
 
 class KitChoice(StrictModel):
@@ -60,9 +61,7 @@ class KitFiles:
         self._files: LRUCache[tuple[str, str], Font | Picture] = LRUCache(
             _REMEMBERED_BYTES, lambda file: max(len(file.data), _LEAST_BYTES)
         )
-        self._levels: LRUCache[tuple[str, Canvas], tuple[list[int], list[int]]] = LRUCache(
-            _REMEMBERED_LEVELS
-        )
+        self._grounds: LRUCache[tuple[str, Canvas], Ground] = LRUCache(_REMEMBERED_GROUNDS)
         self._lock = threading.Lock()
 
     async def read(self, key: str, name: str, path: Path, answer_file: Path) -> None:
@@ -87,19 +86,19 @@ class KitFiles:
         return DesignOrder(choice.look, shape, self._kit(choice.kit))
 
     def preview_design(self, choice: PosterChoice) -> Design:
-        """The browser has the photo. The scrim needs only its levels, which a worker finds once."""
+        """The browser has the photo. A veil needs only its extremes, which a worker finds."""
 
-        def levels_only(photo: Picture, canvas: Canvas) -> tuple[Picture, list[int], list[int]]:
+        def ground_only(photo: Picture, canvas: Canvas) -> tuple[Picture, Ground]:
             key = (choice.kit.files["background"], canvas)
             with self._lock:
-                levels = self._levels.get(key)
-            levels = levels or self._workers.run_from_thread(kit_tasks.photo_levels, photo, canvas)
+                ground = self._grounds.get(key)
+            ground = ground or self._workers.run_from_thread(kit_tasks.photo_ground, photo, canvas)
             with self._lock:
-                self._levels[key] = levels
-            return photo, *levels
+                self._grounds[key] = ground
+            return photo, ground
 
         order = self.order(choice)
-        return replace(make_design(order.look, order.shape, order.kit, levels_only), photo=None)
+        return replace(make_design(order.look, order.shape, order.kit, ground_only), photo=None)
 
     def _kit(self, choice: KitChoice) -> Kit:
         parts: dict[str, Any] = {key: checked_colour(key, c) for key, c in choice.colours.items()}

@@ -8,6 +8,7 @@ from typing import Any
 
 from emphasis_core import Document
 from emphasis_core.poster.canvas import Canvas
+from emphasis_core.poster.colours import Ground
 from emphasis_core.poster.design import Design, make_design
 from emphasis_core.poster.fonts import Font
 from emphasis_core.poster.kit import (
@@ -61,9 +62,8 @@ def read_kit(name: str, path: Path, answer_file: Path) -> None:
     answer_file.write_text(json.dumps(answer), "ascii")
 
 
-def photo_levels(photo: Picture, canvas: Canvas) -> tuple[list[int], list[int]]:
-    _, darkest, lightest = covering(photo, canvas)
-    return darkest, lightest
+def photo_ground(photo: Picture, canvas: Canvas) -> Ground:
+    return covering(photo, canvas)[1]
 
 
 def write_poster(document: Document, order: DesignOrder, format: str, file: Path) -> None:

@@ -20,7 +20,7 @@ from emphasis_app.web.widgets.heatmap import heatmap_notes, heatmap_passages, wi
 from emphasis_core import Document, EmphasisError, export
 from emphasis_core.models.catalog import DEFAULT_MODEL
 from emphasis_core.models.settings import Checkpoint
-from emphasis_core.poster.poster import POSTER_FORMATS, set_poster
+from emphasis_core.poster.poster import EDITABLE_SVG, POSTER_FORMATS, set_poster
 from emphasis_core.selection.alternatives import alternatives
 
 EXPORTS = {
@@ -83,7 +83,7 @@ class Studio:
         document = self._document(draft)
         if not document.words:
             raise EmphasisError("There is no text to make a poster of. Type one first.")
-        if format not in POSTER_FORMATS:
+        if format not in (*POSTER_FORMATS, EDITABLE_SVG):
             raise EmphasisError(f"A poster is one of {', '.join(POSTER_FORMATS)}.")
         self._workers.run_from_thread(write_poster, document, order, format, file)
         return {}
@@ -104,10 +104,14 @@ class Studio:
         poster, look = set_poster(document, design), design.look
         source = f"data:image/svg+xml;base64,{base64.b64encode(poster.svg.encode()).decode()}"
         picture = f'<img src="{source}" alt="Poster: {escape(document.text[:200])}">'
-        flat = hint(f"JPEG and PDF cannot be transparent, and get {poster.matte} behind the text.")
-        notices = "".join(map(notice, poster.notices)) + (flat if poster.matte else "")
+        notices = [notice(each, problem=each == poster.flaw) for each in poster.notices]
+        if matte := design.matte:
+            flat = f"JPEG and PDF cannot be transparent, and get {matte} behind the text."
+            notices.append(hint(flat))
         return {
-            "poster": f'<div class="stage">{picture}</div>{notices}',
+            "poster": f'<div class="stage">{picture}</div>{"".join(notices)}',
+            "finished": not poster.flaw,
+            "advice": {EDITABLE_SVG: hint(poster.about_editing)},
             "colours": {
                 "background": look.background[0],
                 "text": look.plain.colour,

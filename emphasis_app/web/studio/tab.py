@@ -19,10 +19,17 @@ from emphasis_app.web.widgets.model_picker import model_picker
 from emphasis_core.comparison.stored import example_texts
 from emphasis_core.poster.canvas import SHAPES
 from emphasis_core.poster.looks import LOOKS
+from emphasis_core.poster.poster import EDITABLE_SVG
 
 _SCRIPT = "studio/view.js"
 _EXAMPLES_SHOWN = 6
-_DOWNLOADS = {"png": "Download PNG", "svg": "SVG", "jpg": "JPEG", "pdf": "PDF"}
+_DOWNLOADS = {
+    "png": "Download PNG",
+    "jpg": "JPEG",
+    "pdf": "PDF",
+    "svg": "SVG",
+    EDITABLE_SVG: "Editable SVG",
+}
 _FRAME = (
     '<div class="offer" id="studio-download"></div><p class="heatmap" dir="auto"></p>'
     '<div class="notes"></div><p class="status" role="status"></p>'
@@ -95,7 +102,7 @@ def _download_buttons() -> dict[str, Any]:
     with gr.Row(elem_id="poster-downloads"):
         for format, label in _DOWNLOADS.items():
             name = f"download-{format}"
-            style: Any = {"min_width": 60} if buttons else main
+            style: Any = {"min_width": 20 + 10 * len(label)} if buttons else main
             buttons[name] = gr.Button(label, elem_id=name, **style)
             buttons[name].click(None, js=call(_SCRIPT, "download", format), **QUIET)
     status = markup(elem_id="download-status", elem_classes="collapsing")

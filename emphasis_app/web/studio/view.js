@@ -24,6 +24,8 @@ const beingMade = new Set();
 /** @type {import("../gradio_bridge.js").View} */
 let view;
 const pinMover = new PinMover();
+/** @type {Record<string, string>} By format, what to say once it is downloaded. */
+let advice = {};
 const shown = { digests: "", model: "", offer: "", timer: 0, poll: 0 };
 const part = (/** @type {string} */ name) => find(view.element, `.${name}`);
 const pins = () => drafts.current.pins.filter(isPin);
@@ -55,7 +57,7 @@ export async function download(format) {
     clearTimeout(slow);
     beingMade.delete(format);
   });
-  view.set({ "download-status": answer?.html ?? (beingMade.size ? MAKING : "") });
+  view.set({ "download-status": answer?.html ?? (beingMade.size ? MAKING : (advice[format] ?? "")) });
   if (answer?.blob) saveFile(answer.blob, `poster.${format}`);
   else void redraw();
 }
@@ -136,7 +138,8 @@ const redraw = oneAtATime(async (isOutdated) => {
 const redrawOutputs = oneAtATime(async () => {
   const answer = await withKitFiles(() => view.server.outputs(request(), null));
   if (!answer) return next(redraw, RETRY_MS);
-  const button = update({ interactive: Boolean(answer.poster) });
+  advice = answer.advice ?? {};
+  const button = update({ interactive: Boolean(answer.finished) });
   /** @type {{exports: string[], downloads: string[]}} */
   const { exports, downloads } = view.settings;
   view.set({

@@ -19,6 +19,7 @@ def test_a_dry_run_lists_the_app_and_nothing_else(cli):
     assert {
         "app.py",
         "requirements.txt",
+        "packages.txt",
         "assets/models/fast/model.onnx",
         "emphasis_app/web/page.css",
     } <= set(files)

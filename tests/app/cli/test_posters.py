@@ -1,11 +1,12 @@
 import zipfile
+from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
 from pypdf import PdfReader
 
 from emphasis_core import make_poster
-from tests.support.posters import pixels, write_kit
+from tests.support.posters import write_kit
 
 TEXTS = ["Fresh bread every morning", "Closed on Sunday", "Ask us anything"]
 
@@ -49,11 +50,25 @@ def test_a_file_of_texts_becomes_a_zip_of_the_same_posters(cli, fast, texts, tmp
     assert posters == [make_poster(fast(text), **design).png() for text in TEXTS]
 
 
-def test_a_carousel_has_a_page_for_each_text_in_order(cli, fast, texts, tmp_path):
+def test_a_carousel_has_a_page_for_each_text_in_order(cli, texts, tmp_path):
     cli("batch", texts, "--output", tmp_path / "set.pdf", "--shape", "300x300")
-    for page, text in zip(PdfReader(tmp_path / "set.pdf").pages, TEXTS, strict=True):
-        drawn = pixels(page.images[0].data)[::2, ::2]
-        assert abs(drawn - pixels(make_poster(fast(text), shape="300x300").png())).mean() < 5
+    pages = PdfReader(tmp_path / "set.pdf").pages
+    assert [page.extract_text().split() for page in pages] == [text.split() for text in TEXTS]
+
+
+def test_an_svg_has_text_only_when_it_is_to_be_edited(cli, refusal, tmp_path):
+    assert "<text" not in cli("suggest", TEXTS[0], "--format", "svg")
+    cli("suggest", TEXTS[0], "--editable", "--output", tmp_path / "a.svg")
+    lines = ElementTree.parse(tmp_path / "a.svg").iterfind(".//{*}text")
+    assert " ".join("".join(line.itertext()) for line in lines) == TEXTS[0]
+    assert ".svg" in refusal("suggest", TEXTS[0], "--editable", "--output", tmp_path / "a.png")
+
+
+def test_no_file_is_written_with_boxes_for_letters(refusal, tmp_path):
+    (texts := tmp_path / "posts.txt").write_text("Go now\nGo \U0010fffd", "utf-8")
+    assert "U+10FFFD" in refusal("suggest", "Go \U0010fffd", "--output", tmp_path / "a.png")
+    assert "Poster 2" in refusal("batch", texts, "--output", tmp_path / "set.pdf")
+    assert list(tmp_path.iterdir()) == [texts]
 
 
 def test_too_many_texts_for_a_set_are_refused(refusal, tmp_path):

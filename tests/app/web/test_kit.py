@@ -111,6 +111,16 @@ def test_a_bad_file_and_a_faint_colour_are_named(page, tmp_path):
     expect(page.locator("#poster .notice")).to_have_count(0)
 
 
+def test_an_empty_kit_can_be_downloaded_and_loaded(page, tmp_path):
+    open_kit(page)
+    (tmp_path / "empty.toml").write_bytes(downloaded(page, "Download the kit"))
+    page.get_by_label("Accent colour", exact=True).fill("#005500")
+    expect(page.get_by_role("button", name="Clear the kit")).to_be_visible()
+    upload(page, "Load a kit", tmp_path / "empty.toml")
+    expect(page.get_by_role("button", name="Clear the kit")).to_be_hidden()
+    expect(problem(page)).to_be_hidden()
+
+
 def test_any_size_can_be_typed(page):
     size = page.get_by_label("Width x height in pixels")
     expect(size).to_be_hidden()

@@ -11,6 +11,7 @@ from emphasis_core.poster.hierarchy import find_hierarchy
 from emphasis_core.poster.kit import Kit
 from emphasis_core.poster.looks import LOOKS
 from emphasis_core.poster.pictures import read_logo
+from tests.support.making import document
 from tests.support.posters import photo, saved
 
 JAZZ = "Summer Jazz Night 🎷\nSaturday 14 June, 7:30pm\nTickets $12.50 #JazzInThePark"
@@ -65,11 +66,35 @@ def test_an_announcement_has_a_lead_supporting_lines_and_a_footer(fast):
     assert texts(hierarchy.footer) == ["#JazzInThePark"]
 
 
-def test_the_line_that_carries_the_emphasis_leads(fast):
-    document = fast(JAZZ)
-    hierarchy = find_hierarchy(
-        document.with_selection(w for w in document.words if w.text == "June")
-    )
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Repair Café\nSaturday 6 February, 10am–2pm\nFree entry", "Repair Café"),
+        ("Saturday 6 February\nRepair Café", "Repair Café"),
+        ("This Friday\nOpen Mic", "Open Mic"),
+        ("14/06/2027 at 19:30\nStreet Party", "Street Party"),
+        ("Black Friday\nFrom 26 November", "Black Friday"),
+        ("Sat 3rd, 10am-4pm\nBook Swap", "Book Swap"),
+        ("Join us for\nOpen Day\n9 November", "Open Day"),
+    ],
+)
+def test_an_events_name_leads_though_only_its_date_is_selected(text, name):
+    dated = document(text, {"February", "Friday", "November", "19:30", "Sat"})
+    assert texts(find_hierarchy(dated).lead) == [name]
+
+
+@pytest.mark.parametrize("text", [JAZZ, "Closed today.\nBack on Monday.\nSorry for the trouble."])
+def test_a_pin_makes_its_line_lead(fast, text):
+    suggested = fast(text)
+    for word in suggested.words:
+        if word.text.isalnum() and not word.selected:
+            pinned = suggested.with_selection([*suggested.selection, word])
+            (line,) = texts(find_hierarchy(pinned).lead)
+            assert word.text in line
+
+
+def test_a_word_that_is_always_selected_counts_as_a_pin(fast):
+    hierarchy = find_hierarchy(fast(JAZZ, always=["June"]))
     assert texts(hierarchy.lead) == ["Saturday 14 June, 7:30pm"]
     assert texts(hierarchy.above) == ["Summer Jazz Night 🎷"]
 

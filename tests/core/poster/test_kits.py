@@ -4,17 +4,18 @@ import re
 import numpy as np
 import pytest
 from fontTools import subset
+from fontTools.colorLib.builder import buildCOLR, buildCPAL
 from fontTools.ttLib import TTFont
+from fontTools.ttLib.tables._g_l_y_f import Glyph
 from PIL import ExifTags, Image
 
 from emphasis_core import EmphasisError, make_poster
-from emphasis_core.poster.canvas import Canvas
 from emphasis_core.poster.colours import contrast
-from emphasis_core.poster.kit import load_kit
+from emphasis_core.poster.kit import Kit, load_kit
 from emphasis_core.poster.looks import LOOKS
-from emphasis_core.poster.poster import load_design
+from emphasis_core.poster.pictures import read_photo
 from tests.support.making import document
-from tests.support.posters import ANTON, photo, pixels, saved, write_kit
+from tests.support.posters import ANTON, font_file, photo, pixels, saved, write_kit
 
 SALE = document("Big sale today", {"sale"})
 
@@ -50,18 +51,6 @@ def test_colours_with_too_little_contrast_get_a_warning(tmp_path):
     assert "#ffee00" in accent
 
 
-@pytest.mark.parametrize("look", LOOKS)
-@pytest.mark.parametrize("inks", [{}, {"text": "#101010", "accent": "#001060"}], ids=len)
-def test_the_scrim_gives_every_ink_its_contrast_on_every_pixel(tmp_path, look, inks):
-    kit, shape = write_kit(tmp_path, background=saved(photo()), **inks), "450x300"
-    left, top, right, bottom = map(round, Canvas.of(shape).safe_area)
-    blank = pixels(make_poster(document(""), look=look, shape=shape, kit=kit).png())
-    grounds, used = colours(blank[top:bottom, left:right]), load_design(look, shape, kit).look
-    assert len(grounds) > 20
-    for ink in (used.plain.colour, used.strong.colour):
-        assert min(contrast(ink, ground) for ground in grounds) >= 4.5
-
-
 def test_a_photo_is_turned_upright_and_its_metadata_stays_behind(tmp_path):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation], exif[ExifTags.Base.Artist] = 6, "A secret"
@@ -81,18 +70,84 @@ def test_a_transparent_poster_is_so_where_the_format_allows(tmp_path):
     assert "cannot be transparent" in poster.notices_for("jpg")[0]
 
 
-def test_a_kits_font_supplies_a_script_that_ours_lack(tmp_path):
-    font = TTFont(ANTON)
-    subsetter = subset.Subsetter()
-    subsetter.populate(text="A")
+def anton(text="Big sale today"):
+    font, subsetter = TTFont(ANTON), subset.Subsetter()
+    subsetter.populate(text=text)
     subsetter.subset(font)
+    return font
+
+
+def layered(font):
+    letters = set(font.getBestCmap().values()) - {"B"}
+    font["COLR"] = buildCOLR({name: [("B", 0)] for name in letters})
+    font["CPAL"] = buildCPAL([[(1, 0, 0, 1)]])
+    return blank(font, letters)
+
+
+def blank(font, names=None):
+    for name in names or font.getGlyphOrder():
+        font["glyf"][name] = Glyph()
+    return font
+
+
+def without_widths(font, names=None):
+    font["hmtx"].metrics |= dict.fromkeys(names or font.getGlyphOrder(), (0, 0))
+    return font
+
+
+def overwritten(data, start, length):
+    return data[:start] + b"\xff" * length + data[start + length :]
+
+
+def test_a_kits_font_goes_before_an_installed_one(tmp_path):
+    font = anton("A")
     for table in font["cmap"].tables:
         table.cmap = {ord("千"): table.cmap[ord("A")]}
-    font.save(tmp_path / "han.ttf")
-    assert make_poster(document("Go 千")).notices
     for key in ("font", "strong_font"):
-        kit = write_kit(tmp_path, **{key: "han.ttf"})
+        kit = write_kit(tmp_path, **{key: font_file(font)})
         assert make_poster(document("Go 千"), kit=kit).notices == ()
+
+
+@pytest.mark.parametrize("spoil", [blank, without_widths])
+def test_a_letter_that_a_kits_font_cannot_draw_comes_from_the_look(tmp_path, spoil):
+    poster = make_poster(SALE, kit=write_kit(tmp_path, font=font_file(spoil(anton(), ["g"]))))
+    others = [p.run.text for p in poster.composition.parts if p.run.font.family != "Anton"]
+    assert others == ["g"]
+
+
+@pytest.mark.parametrize(
+    ("font", "cause"),
+    [
+        (lambda: font_file(layered(anton())), "colour font"),
+        (lambda: font_file(blank(anton())), "blank"),
+        (lambda: font_file(without_widths(anton())), "no width"),
+        (
+            lambda: overwritten(
+                ANTON.read_bytes(), TTFont(ANTON).reader.tables["glyf"].offset, 900
+            ),
+            "damaged",
+        ),
+    ],
+)
+def test_a_font_that_would_draw_nothing_is_refused(tmp_path, font, cause):
+    with pytest.raises(EmphasisError, match=cause):
+        make_poster(SALE, kit=write_kit(tmp_path, font=font()))
+
+
+@pytest.mark.parametrize("format", ["AVIF", "WEBP", "PNG", "JPEG"])
+def test_a_picture_that_is_damaged_anywhere_is_read_or_refused(format):
+    whole, refused = saved(photo().resize((48, 32)), format), 0
+    for start in range(0, len(whole), 12):
+        try:
+            assert read_photo(overwritten(whole, start, 12), "shop").width
+        except EmphasisError:
+            refused += 1
+    assert refused
+
+
+def test_an_empty_kit_is_a_file_that_can_be_loaded(tmp_path):
+    assert (tmp_path / "kit.toml").write_text(Kit().to_toml())
+    assert load_kit(tmp_path / "kit.toml") == Kit()
 
 
 def test_a_kit_written_with_its_files_inside_gives_the_same_poster(tmp_path):
@@ -110,6 +165,8 @@ def test_a_kit_written_with_its_files_inside_gives_the_same_poster(tmp_path):
         ({"text": '#fff"/><script>'}, "no colour"),
         ({"text": 3}, "in quotes"),
         ({"logo": "nowhere.png"}, "nowhere.png"),
+        ({"logo": "~nobody-at-all/x.png"}, "Cannot read"),
+        ({"logo": saved(Image.new("RGBA", (9, 9)), "PNG")}, "wholly transparent"),
         ({"logo": b"<svg xmlns='http://www.w3.org/2000/svg'/>"}, "not a JPEG, PNG"),
         ({"logo": "data:image/png;base64,@@"}, "damaged"),
         ({"background": saved(photo())[:2000]}, "damaged"),

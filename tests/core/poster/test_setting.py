@@ -14,7 +14,6 @@ from emphasis_core.poster.composition import compose
 from emphasis_core.poster.design import make_design
 from emphasis_core.poster.hierarchy import MarkedLine, find_hierarchy
 from emphasis_core.poster.looks import LOOKS
-from emphasis_core.poster.typesetting import typeset
 from tests.support.making import document
 from tests.support.posters import pixels
 from tests.support.strategies import any_text, documents
@@ -27,7 +26,7 @@ def lead(text, selected=(), look="swiss", shape="square"):
 
 
 def lines(*arguments):
-    return [" ".join(box.text for box in line.boxes) for line in lead(*arguments).lines]
+    return ["".join(part.run.text for part in row) for row in lead(*arguments).rows]
 
 
 def boxes(text):
@@ -74,7 +73,8 @@ def test_any_poster_is_xml_that_holds_its_text(marked, look):
 
 
 def test_the_users_own_lines_are_kept():
-    assert lines("Slow\ndown and watch\r\n\r\nthe sea") == ["Slow", "down and watch", "", "the sea"]
+    assert lines("Slow\ndown and watch\r\n\r\nthe sea") == ["Slow", "down and watch", "the sea"]
+    assert not lead("Slow\ndown and watch\r\n\r\nthe sea").lines[2].boxes
 
 
 def test_lines_break_after_punctuation_and_keep_phrases_together():
@@ -93,8 +93,76 @@ def test_a_sentences_first_word_is_not_stranded_at_a_lines_end():
     assert not any(line.endswith(". Bring") for line in broken)
 
 
+@pytest.mark.parametrize(
+    ("typed", "curled"),
+    [
+        ("\"It's 'fine',\" she said", "“It’s ‘fine’,” she said"),
+        ("Rock 'n' roll 'til the '90s", "Rock ’n’ roll ’til the ’90s"),
+        ("'Don't,' said the kids' coach", "‘Don’t,’ said the kids’ coach"),
+        ('5\'10" tall, with a 12" pizza', "5′10″ tall, with a 12″ pizza"),
+        ('"Take 5" and "wait—"', "“Take 5” and “wait—”"),
+        ("\"'Go,' I said\"", "“‘Go,’ I said”"),
+        ('他说"你好"吧', "他说“你好”吧"),
+        ('צה"ל', 'צה"ל'),
+    ],
+)
+def test_quotes_and_apostrophes_are_curled(typed, curled):
+    assert find_hierarchy(document(typed)).lead[0].text == curled
+
+
+def test_only_the_picture_has_the_curly_quotes():
+    straight, curly = (make_poster(document(text)) for text in ("It's on", "It’s on"))
+    assert straight.png() == curly.png()
+    assert "<title>It's on</title>" in straight.svg
+
+
+def first_letters(block):
+    """Where each line's first letter stands, and its first character."""
+    for row in block.in_pixels():
+        places = [(c.text, p.x + c.x * p.scale) for p in row for c in p.run.clusters]
+        yield next(x for text, x in places if text.isalpha()), places[0][1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"Nothing will work unless you do, and then some"',
+        "9. Keep it out of the sun and away from the radiator\n10. Water it\n11. Leave it alone",
+    ],
+)
+def test_opening_quotes_and_list_numbers_hang(text):
+    letters, starts = zip(*first_letters(lead(text)), strict=True)
+    assert len(letters) > len(text.splitlines())
+    assert max(letters) - min(letters) < 0.05 * lead(text).size  # Kerning moves them a little.
+    assert starts[0] < letters[0] - 0.2 * lead(text).size
+
+
+@pytest.mark.parametrize("shape", ["square", "story", "slide", "400x1200"])
+@pytest.mark.parametrize(
+    ("text", "whole"),
+    [
+        ("Open 10am–4pm daily", "10am–4pm"),
+        ("Open 10 am - 4 pm daily", "10 am - 4 pm"),
+        ("Deliveries Monday–Friday only", "Monday–Friday"),
+        ("Reopening 3 March", "3 March"),
+        ("Everything 50%", "Everything 50%"),
+        ("Fish & chips", "Fish &"),
+        ("Wonderful — absolutely wonderful", "Wonderful —"),
+        ("1. Concentrate completely", "1. Concentrate"),
+    ],
+)
+def test_a_number_a_sign_or_half_a_range_is_never_left_alone(text, whole, shape):
+    for look in ("swiss", "headline"):
+        assert whole.lower() in "\n".join(lines(text, range(2, 4), look, shape)).lower()
+
+
+def test_a_separator_gives_way_to_a_break():
+    assert lines("Coffee | Pastries · Records") == ["Coffee", "Pastries", "Records"]
+    assert lines("Tea | Cake", (), "swiss", "2000x200") == ["Tea | Cake"]
+
+
 def test_typed_spaces_keep_their_width():
-    one, three = (boxes(text)[1].space.width for text in ("Slow down", "Slow   down"))
+    one, three = (boxes(text)[1].gap for text in ("Slow down", "Slow   down"))
     assert three == pytest.approx(3 * one)
 
 
@@ -113,10 +181,9 @@ def test_styled_letters_are_drawn_as_plain_ones():
 
 
 def test_right_to_left_words_run_from_the_right_and_numbers_do_not():
-    (line,) = (block := lead("אב 12 34 ab cd גד", shape="4000x200")).lines
-    words = {id(box.parts[0]): box.text for box in line.boxes}
-    from_the_left = [words[id(part.text)] for part in block.parts if id(part.text) in words]
-    assert from_the_left == ["גד", "ab", "cd", "34", "12", "אב"]
+    (row,) = lead("אב 12 34 ab cd גד", shape="4000x200").rows
+    from_the_left = "".join(cluster.text for part in row for cluster in part.run.clusters)
+    assert from_the_left == "דג ab cd 34 12 בא"
 
 
 @pytest.mark.parametrize("look", LOOKS.values(), ids=LOOKS)
@@ -128,12 +195,6 @@ def test_emphasis_differs_in_size_weight_and_colour_and_fonts_carry_licences(loo
         assert "Open Font License" in (
             ASSETS / "fonts" / f"{style.font.split('_')[0]}-OFL.txt"
         ).read_text("utf-8")
-
-
-def test_a_character_that_the_fonts_lack_is_named():
-    assert "千 里" in make_poster(document("Go 千里")).notices[0]
-    assert make_poster(document("Café Ω ж 👩‍🚀 ❤️\tgo")).notices == ()
-    assert len(typeset("👩‍🚀", LOOKS["swiss"].plain).glyphs) == 1
 
 
 def test_an_unknown_look_lists_the_known():

@@ -1,0 +1,71 @@
+"""Give a look the installed fonts that a text needs, and say what stands in or is missing."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import regex
+
+from emphasis_core.poster.fonts import Font
+from emphasis_core.poster.installed import best_font, han_region
+from emphasis_core.poster.looks import Look, Style
+from emphasis_core.poster.typesetting import Run, lacking, script_of
+
+_EAST_ASIAN = r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}\p{scx=Bopomofo}]"
+_PACKAGES = {
+    _EAST_ASIAN: "fonts-noto-cjk",
+    r"\p{Emoji}": "fonts-noto-color-emoji",
+    r"\P{C}": "fonts-noto-core",
+}
+_NAMED = 8
+
+
+def with_installed_fonts(look: Look, text: str) -> Look:
+    """They are chosen for the whole text at once, so that a script keeps to one font."""
+
+    def completed(style: Style) -> Style:
+        needed = lacking(text, style)
+        fonts = _covering(needed, style.weight, look.has_serifs, han_region(text)) if needed else ()
+        return replace(style, installed_fonts=fonts)
+
+    styles = map(completed, (look.plain, look.strong, look.small))
+    return replace(look, plain=next(styles), strong=next(styles), small=next(styles))
+
+
+@lru_cache(maxsize=16)
+def _covering(
+    needed: tuple[str, ...], weight: int, has_serifs: bool, region: str
+) -> tuple[Font, ...]:
+    """Marks that several scripts share come last, since the letters' font mostly has them."""
+    scripts: dict[str | None, list[str]] = defaultdict(list)
+    for grapheme in sorted(needed, key=lambda grapheme: not script_of(grapheme)):
+        scripts[script_of(grapheme)].append(grapheme)
+    fonts: list[Font] = []
+    for graphemes in scripts.values():
+        for index, grapheme in enumerate(graphemes):
+            if not any(font.has(grapheme) for font in fonts):
+                fonts += filter(None, [best_font(graphemes[index:], weight, has_serifs, region)])
+    return tuple(fonts)
+
+
+def about_stand_ins(runs: Sequence[Run]) -> str | None:
+    used = (run.font.family for run in runs if run.font in run.style.installed_fonts)
+    if not (families := ", ".join(dict.fromkeys(used))):
+        return None
+    return f"What the poster's own fonts lack is set in {families}."
+
+
+def about_missing(runs: Sequence[Run]) -> str | None:
+    missing = list(dict.fromkeys(each for run in runs for each in lacking(run.text, run.style)))
+    if not missing:
+        return None
+    shown = " ".join(g[:4] if g.isprintable() else f"U+{ord(g[0]):04X}" for g in missing[:_NAMED])
+    packages = {next((p for k, p in _PACKAGES.items() if regex.match(k, g)), "") for g in missing}
+    install = " and ".join(sorted(packages - {""}))
+    return (
+        f"No font here has {shown}{' and more' if missing[_NAMED:] else ''}, so the poster would "
+        "show boxes. "
+        + (f"Install {install} (on Debian or Ubuntu) and start again" if install else "Remove them")
+        + ", or use a kit with a font that has them."
+    )

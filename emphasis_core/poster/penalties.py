@@ -1,0 +1,84 @@
+"""What it costs to end a line between two boxes. A line with nothing in it would cost 0.6."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import regex
+
+from emphasis_core.poster.boxes import Box
+from emphasis_core.poster.hierarchy import BULLET, LEADS_ON
+
+# A tie gives way only where no measure could hold it.
+_TIED = 20.0
+# A reader may take a hyphen at a line's end for one that is no part of the address.
+_AT_AN_ADDRESSES_HYPHEN = 4.0
+# A long span must break somewhere, but its first word is often half of a name.
+_CUTTING_A_SPAN, _AFTER_ITS_FIRST_WORD = 0.3, 0.7
+_PAUSE = regex.compile(r"[\p{Terminal_Punctuation}—–…][\p{Pf}\p{Pe}]*$")
+_SIGN = regex.compile(r"[\p{P}\p{Sm}]+")
+_WORD = regex.compile(r"[\p{L}\p{N}]")
+_NUMBER = regex.compile(r"\p{P}*\p{Sc}?\d[\d\W]*(?:\p{Latin}{1,2}\p{P}*)?")
+_BARE_NUMBER = regex.compile(r"\p{P}*\d(?:[\d.,:]*\d)?")
+_DIGIT = regex.compile(r"\d")
+
+
+def break_penalties(boxes: Sequence[Box]) -> list[float]:
+    """For a break before each box, and after the last."""
+    penalties = [0.0, *(_awkwardness(*pair) for pair in pairwise(boxes)), 0.0]
+    for index in _ties(boxes):
+        if 0 < index < len(boxes) and not boxes[index].follows_separator:
+            penalties[index] += _TIED
+    return penalties
+
+
+def ending_penalty(before: Box | None, last: Box) -> float:
+    """For a line's last two boxes: a number alone, or the first word of a sentence left behind."""
+    if before is None:
+        return _TIED if _NUMBER.fullmatch(last.text) else 0.0
+    return 0.8 if before.text[-1] in ".!?" and last.text[-1] not in ".!?" else 0.0
+
+
+def _ties(boxes: Sequence[Box]) -> Iterator[int]:
+    """The boxes that must stay on one line with the box before them."""
+    for index, box in enumerate(boxes):
+        following = boxes[index + 1] if index + 1 < len(boxes) else None
+        if not index and (_SIGN.fullmatch(box.text) or BULLET.match(f"{box.text} ")):
+            yield 1
+            continue
+        if _SIGN.fullmatch(box.text):
+            yield index
+        if following and _opens_a_range(boxes[max(index - 2, 0) : index + 1], following):
+            yield index + 1
+        if following and _counts(box, following):
+            yield index + 1
+
+
+def _opens_a_range(before: Sequence[Box], after: Box) -> bool:
+    """As in Mon–Fri, 10am-4pm and 7 pm – 9 pm."""
+    if before[-1].text.endswith("–") and not after.gap:
+        return True
+    has_digits = any(_DIGIT.search(box.text) for box in before) and _DIGIT.search(after.text)
+    return bool(has_digits) and before[-1].text[-1] in "-–~〜"
+
+
+def _counts(box: Box, following: Box) -> bool:
+    """Whether it is a number that needs the next word, as in "3 March" and not in "Room 4 is"."""
+    belongs_on = not following.gap or following.join + 0.5 > box.join
+    return belongs_on and bool(_BARE_NUMBER.fullmatch(box.text))
+
+
+def _awkwardness(before: Box, after: Box) -> float:
+    if not _WORD.search(unicodedata.normalize("NFKC", after.text)):
+        return 1.0
+    if _PAUSE.search(before.text) or after.follows_separator:
+        return 0.0
+    if not after.gap and before.text[-1] in "-/":
+        if any("." in box.text[:-1] for box in (before, after)):
+            return _AT_AN_ADDRESSES_HYPHEN if before.text[-1] == "-" else 0.3
+        return 1.2
+    leads_on = before.text.lower() in LEADS_ON
+    # Words that a user has marked side by side are a phrase too, whatever the model makes of them.
+    join = 1.0 if before.is_strong and after.is_strong else after.join
+    cutting = _AFTER_ITS_FIRST_WORD if before.join < 0.5 else _CUTTING_A_SPAN
+    return 0.35 + cutting * join**2 + 0.3 * leads_on + 0.15 * (not after.gap)
