@@ -91,6 +91,7 @@ class MemberConfig(_OneBackboneConfig):
     head: HeadSettings
     tuning: Tuning
     lora_scale: float = 1.0
+    int8_backbone: bool = False
     tagger: str | None = None
     uncased: bool = False
     calibrated: bool = True

@@ -1,5 +1,6 @@
 """Open any text model that transformers knows, as a stack of layers with hidden states."""
 
+import re
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -61,3 +62,9 @@ def width_and_depth(model: nn.Module, ids: list[int], name: str) -> tuple[int, i
     if not (layers := list(takewhile(lambda own: own.shape == (1, len(ids), width), states))):
         raise EmphasisError(f"The backbone {name} gives no vector for each piece. {_CHOOSE}.")
     return width, len(layers)
+
+
+def layer_number(name: str) -> int:
+    """Of a module or a parameter. Layers count from 1, and what is in no layer has 0."""
+    found = re.search(r"\.(\d+)(\.|$)", name)
+    return int(found[1]) + 1 if found else 0

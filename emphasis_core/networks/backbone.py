@@ -22,6 +22,7 @@ from emphasis_core.models.settings import Checkpoint, LayerRange
 from emphasis_core.networks.adapters import TunedWeights
 from emphasis_core.networks.architecture import open_text_model, text_model_config, width_and_depth
 from emphasis_core.networks.devices import best_device, explaining_device_errors
+from emphasis_core.networks.int8 import has_int8, to_int8
 from emphasis_core.text.passage import Passage
 
 _TRIAL_TEXT = "Stay wildly curious, and keep asking why."
@@ -33,7 +34,11 @@ class _ReadEnoughError(Exception):
 
 
 class Backbone:
-    def __init__(self, name: str, revision: str | None = None) -> None:
+    """With `int8`, all that such a reading runs is converted, if the device gains by it."""
+
+    def __init__(
+        self, name: str, revision: str | None = None, int8: LayerRange | None = None
+    ) -> None:
         folder = fetch(name, revision)
         transformers.logging.set_verbosity_error()  # Unused task heads are expected.
         transformers.logging.disable_progress_bar()
@@ -60,10 +65,20 @@ class Backbone:
         self.device = best_device()
         with explaining_device_errors(self.device):
             self.model.to(self.device)
+        self.is_int8 = False
+        if int8:
+            # Weights are mapped from their file, and a page once read stays in memory for as long
+            # as its model lives. So they are read through a twin, which is then let go.
+            self.to_int8(int8, open_text_model(folder, config))
         positions = getattr(text_config, "max_position_embeddings", None) or MOST_PIECES
         # RoBERTa and its kin count their positions from 2. XLNet gives -1 for no limit.
         self._most_pieces = positions - 2 if 2 < positions < MOST_PIECES else MOST_PIECES
         self._lock = threading.Lock()
+
+    def to_int8(self, reading: LayerRange, source: nn.Module | None = None) -> None:
+        if has_int8(self.device):
+            to_int8(self.model, reading.layer_numbers(self.depth)[-1], source)
+            self.is_int8 = True
 
     def split(self, passage: Passage, uncased: bool = False) -> Pieces:
         passage = passage.lowered() if uncased else passage
@@ -176,13 +191,13 @@ def apply_norm(vectors: Tensor, reading: LayerRange) -> Tensor:
     return nn.functional.layer_norm(vectors, (width,)) if reading.layer_norm else vectors
 
 
-_shared: WeakValueDictionary[tuple[str, str | None], Backbone] = WeakValueDictionary()
+_shared: WeakValueDictionary[tuple[str, str | None, LayerRange | None], Backbone] = WeakValueDictionary()
 _loading = threading.Lock()
 
 
-def shared_backbone(checkpoint: Checkpoint) -> Backbone:
+def shared_backbone(checkpoint: Checkpoint, int8: LayerRange | None = None) -> Backbone:
     """One copy for as long as any model uses it. Nobody may train this copy."""
-    key = (checkpoint.name, checkpoint.revision)
+    key = (checkpoint.name, checkpoint.revision, int8)
     with _loading:
         backbone = _shared.get(key)
         if backbone is None:

@@ -22,7 +22,9 @@ from emphasis_core.text.passage import Passage
 class Member(Model):
     def __init__(self, folder: Path, config: MemberConfig) -> None:
         self.config = config
-        self.backbone = shared_backbone(config.backbone)
+        self.backbone = shared_backbone(
+            config.backbone, config.reading if config.int8_backbone else None
+        )
         self.tagger = open_tagger(config.tagger, folder) if config.tagger else None
         layers = len(config.reading.layer_numbers(self.backbone.depth))
         device = self.backbone.device
@@ -53,10 +55,14 @@ class Member(Model):
             lambda: TokenFeatures.join(token_features(passages, self.tagger), backbone.device),
         )
 
+        # Rounding to int8 magnifies the last digits that padding changes, so passages go alone.
+        together = [[own] for own in pieces] if backbone.is_int8 else [pieces]
+
+        def run(changes: TunedWeights | None = None) -> Tensor:
+            return torch.cat([backbone.read(own, reading, changes) for own in together])
+
         def read(changes: TunedWeights | None) -> Tensor:
-            if changes:
-                return backbone.read(pieces, reading, changes)
-            return batch.once((spelling, reading), lambda: backbone.read(pieces, reading))
+            return run(changes) if changes else batch.once((spelling, reading), run)
 
         def score(head: Head, vectors: Tensor) -> list[Scores]:
             with in_full_precision(backbone.device):

@@ -39,7 +39,10 @@ class EncodedText:
 class EncodedCorpus:
     def __init__(self, recipe: MemberRecipe, examples: Sequence[Example], tagger: str) -> None:
         self.recipe = recipe
-        self.backbone = Backbone(recipe.backbone, recipe.revision)
+        is_read_in_int8 = recipe.reads_int8 and recipe.tuning == "frozen"
+        self.backbone = Backbone(
+            recipe.backbone, recipe.revision, recipe.reading if is_read_in_int8 else None
+        )
         self._tagger = open_tagger(tagger, ASSETS) if recipe.head.tag_size else None
         encoded = self.encoded([example.passage for example in examples])
         self.gold = [

@@ -15,7 +15,7 @@ from emphasis_core.models.settings import LayerRange
 from emphasis_core.networks.backbone import Backbone, apply_norm
 from emphasis_core.networks.batching import in_batches
 from emphasis_core.text.passage import Passage
-from training.learning.precision import in_cpu_bfloat16, uses_cpu_bfloat16
+from training.learning.precision import in_training_precision, training_precision
 
 
 def frozen_features(
@@ -49,7 +49,7 @@ def encode(backbone: Backbone, reading: LayerRange, passages: Sequence[Passage])
         parts: Sequence[Tensor] = vectors.split([len(passages[index]) for index in batch])
         return parts
 
-    with in_cpu_bfloat16(backbone.device):
+    with in_training_precision(backbone):
         return in_batches([split.ids for split in pieces], read)
 
 
@@ -59,7 +59,7 @@ def _key(backbone: Backbone, passages: Sequence[Passage]) -> str:
     version = checkpoint.revision or sorted(
         p.stat().st_mtime_ns for p in Path(checkpoint.name).iterdir()
     )
-    precision = "bfloat16" if uses_cpu_bfloat16(backbone.device) else "float32"
+    precision = training_precision(backbone)
     digest = hashlib.sha256(
         ascii((checkpoint.name, version, precision, [(p.text, p.spans) for p in passages])).encode()
     ).hexdigest()

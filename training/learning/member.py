@@ -16,7 +16,7 @@ from emphasis_core.networks.weights import Weights, prefixed
 from training.learning.encoding import EncodedCorpus, EncodedText
 from training.learning.loop import Plan, train_epochs
 from training.learning.losses import label_loss, ranking_loss, sigmoid_loss, softmax_loss
-from training.learning.precision import cast_frozen_linears, in_cpu_bfloat16
+from training.learning.precision import cast_frozen_linears, in_training_precision
 from training.learning.tuning import averaging, by_learning_rate, make_tunable
 from training.recipes.parts import DistillationRecipe, MemberRecipe
 
@@ -42,7 +42,9 @@ class MemberLearner:
                 self.backbone.checkpoint.name, self.backbone.checkpoint.revision
             )
             self.tuned = make_tunable(self.backbone, recipe)
-            if recipe.tuning == "lora":
+            if recipe.reads_int8:
+                self.backbone.to_int8(recipe.reading)
+            if recipe.tuning == "lora" and not self.backbone.is_int8:
                 cast_frozen_linears(self.backbone.model, self.backbone.device)
         layers = len(recipe.reading.layer_numbers(self.backbone.depth))
         device = self.backbone.device
@@ -171,6 +173,6 @@ class MemberLearner:
             features = features.with_places_dropped(_PLACE_DROPOUT)
         if self.tuned:
             pieces = [each.pieces for each in encoded]
-            with in_cpu_bfloat16(device):
+            with in_training_precision(self.backbone):
                 return self.backbone.read(pieces, self.recipe.reading), features
         return torch.cat([cast(Tensor, each.vectors) for each in encoded]).to(device), features

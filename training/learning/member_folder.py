@@ -23,6 +23,7 @@ def write_member(
         head=recipe.head,
         tuning=recipe.tuning,
         lora_scale=recipe.lora_scale,
+        int8_backbone=recipe.reads_int8,
         uncased=recipe.uncased,
         calibrated=recipe.learns_strengths,
         tagger=tagger if recipe.head.tag_size else None,

@@ -5,6 +5,8 @@ import os
 import torch
 from torch import nn
 
+from emphasis_core.networks.backbone import Backbone
+
 
 def in_mixed_precision(device: torch.device) -> torch.autocast:
     """For a whole training step on an accelerator."""
@@ -19,6 +21,17 @@ def mixed_precision(device: torch.device) -> torch.dtype | None:
     if device.type == "mps" and torch.backends.mps.is_macos_or_newer(14, 0):
         return torch.bfloat16
     return None
+
+
+def training_precision(backbone: Backbone) -> str:
+    """A backbone in int8 is read just as it will be served."""
+    if backbone.is_int8:
+        return "int8"
+    return "bfloat16" if uses_cpu_bfloat16(backbone.device) else "float32"
+
+
+def in_training_precision(backbone: Backbone) -> torch.autocast:
+    return torch.autocast("cpu", torch.bfloat16, enabled=training_precision(backbone) == "bfloat16")
 
 
 def in_cpu_bfloat16(device: torch.device) -> torch.autocast:

@@ -1,6 +1,5 @@
 """Ways to tune a private copy of a backbone: in full or by LoRA, by layer, and with averaging."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -9,6 +8,7 @@ from torch import nn
 from transformers.pytorch_utils import Conv1D
 
 from emphasis_core.errors import EmphasisError
+from emphasis_core.networks.architecture import layer_number
 from emphasis_core.networks.backbone import Backbone
 from training.recipes.parts import MemberRecipe
 
@@ -73,9 +73,3 @@ def averaging(
                     if epoch == count:
                         parameter.copy_(mean)
         yield loss
-
-
-def layer_number(name: str) -> int:
-    """Layers count from 1. Embeddings, and whatever else is in no layer, are 0."""
-    found = re.search(r"\.(\d+)(\.|$)", name)
-    return int(found[1]) + 1 if found else 0

@@ -54,6 +54,7 @@ class MemberRecipe(BackboneRecipe):
     name: Annotated[str, Field(pattern=r"^\w[\w.-]*$")] | None = None
     head: HeadSettings = HeadSettings()
     tuning: Tuning = "full"
+    int8_backbone: bool = False
     uncased: bool = False
     lora_rank: Size = 8
     lora_scale: Positive = 2.0
@@ -90,6 +91,11 @@ class MemberRecipe(BackboneRecipe):
     def label(self) -> str:
         """The name of this backbone's search, and the stem of its members' names."""
         return self.name or re.sub(r"[^\w.-]|^\W", "_", short_name(self.backbone))
+
+    @property
+    def reads_int8(self) -> bool:
+        """Full tuning changes the very weights that would be rounded."""
+        return self.int8_backbone and self.tuning != "full"
 
     @property
     def learns_strengths(self) -> bool:

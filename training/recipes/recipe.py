@@ -142,10 +142,13 @@ class Recipe(StrictModel):
                 raise ValueError(f"no member's teaching.teachers names the teacher {teacher.label}")
         return self
 
-    def as_format_1(self) -> "Recipe":
+    def as_format(self, version: int) -> "Recipe":
         """Without the settings that presets have gained since, so that their older runs resume."""
-        members = tuple(member.model_copy(update={"min_steps": 0}) for member in self.members)
-        search = self.search.model_copy(update={"prune": True})
+        unset: dict[str, Any] = {"int8_backbone": False}
+        search = self.search
+        if version == 1:
+            unset["min_steps"], search = 0, search.model_copy(update={"prune": True})
+        members = tuple(member.model_copy(update=unset) for member in self.members)
         return self.model_copy(update={"members": members, "search": search})
 
     def to_toml(self) -> str:

@@ -36,7 +36,7 @@ class Run:
         version = record.format_version if record else RUN_FORMAT_VERSION
         if record and version < RUN_FORMAT_VERSION and record.data != fingerprint(data.train):
             data = data.as_format(version)
-        recipe = recipe.as_format_1() if version == 1 else recipe
+        recipe = recipe.as_format(version) if version < RUN_FORMAT_VERSION else recipe
         splits = make_folds(data.train, recipe.folds, recipe.seed)[: recipe.folds_trained]
         run = cls(folder, recipe, data, splits, listener, version)
         try:

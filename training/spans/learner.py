@@ -9,13 +9,14 @@ from torch import Tensor, nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from emphasis_core.files import replacing
+from emphasis_core.networks.architecture import layer_number
 from emphasis_core.networks.backbone import Backbone
 from emphasis_core.networks.span_member import SpanHead
 from emphasis_core.networks.token_features import TokenFeatures, span_features
 from emphasis_core.networks.weights import Weights, prefixed
 from training.learning.loop import DivergedError, Plan
 from training.learning.precision import in_cpu_bfloat16, in_mixed_precision
-from training.learning.tuning import by_learning_rate, layer_number, make_tunable
+from training.learning.tuning import by_learning_rate, make_tunable
 from training.spans.loss import span_loss
 from training.spans.recipe import Stage
 from training.spans.targets import TargetText

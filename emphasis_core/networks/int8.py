@@ -1,0 +1,93 @@
+"""Linear maps in int8: a quarter of the memory, and under half of the time on a CPU.
+
+A few of a transformer's features are tens of times larger than the rest, and a scale that fits
+them rounds the rest away. So inputs and weights are first turned by the same Hadamard rotation,
+as in QuaRot (Ashkboos et al., 2024). That leaves their product as it was, spreads each outlier
+over its neighbours, and needs no texts to calibrate on.
+"""
+
+import math
+from functools import cache
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers.pytorch_utils import Conv1D
+
+from emphasis_core.networks.architecture import layer_number
+
+_ROTATED_TOGETHER = 32
+_INPUT_LEVELS = 127
+# Processors without VNNI add pairs of products in 16 bits; 7-bit weights cannot overflow that.
+_WEIGHT_LEVELS = 63
+
+
+def has_int8(device: torch.device) -> bool:
+    """torch's int8 product is quick on x86 alone, and an accelerator has no need of it."""
+    return device.type == "cpu" and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+
+
+def to_int8(model: nn.Module, last_layer: int, source: nn.Module | None = None) -> None:
+    """Convert the frozen maps up to this layer. `source` is a twin to read their weights from."""
+    for name, module in list(model.named_modules()):
+        is_frozen_map = isinstance(module, nn.Linear | Conv1D) and not module.weight.requires_grad
+        if is_frozen_map and 1 <= layer_number(name) <= last_layer:
+            original: Any = (source or model).get_submodule(name)
+            weight = original.weight.T if isinstance(original, Conv1D) else original.weight
+            model.set_submodule(name, Int8Linear(weight, original.bias))
+
+
+class Int8Linear(nn.Module):
+    """Each output's weights have a scale of their own, and so do each piece's inputs."""
+
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+        super().__init__()
+        self.weight, scales = _round_rows(_rotate(weight), _WEIGHT_LEVELS)
+        self.scales = scales.flatten()
+        self.bias = torch.zeros(len(weight)) if bias is None else bias.clone()
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        rows = inputs.flatten(0, -2)
+        outputs: Tensor = _Through.apply(rows, self) if rows.requires_grad else self.forwards(rows)
+        return outputs.view(*inputs.shape[:-1], -1)
+
+    def forwards(self, rows: Tensor) -> Tensor:
+        return torch.addcmul(self.bias, _multiply(_rotate(rows), self.weight.T), self.scales)
+
+    def backwards(self, gradients: Tensor) -> Tensor:
+        return _rotate(_multiply(gradients * self.scales, self.weight))
+
+
+class _Through(torch.autograd.Function):
+    """Gradients pass as if nothing had been rounded, so that adapters can learn beside the map."""
+
+    @staticmethod
+    def forward(context: Any, rows: Tensor, linear: Int8Linear) -> Tensor:
+        context.backwards = linear.backwards
+        return linear.forwards(rows)
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, None]:
+        return context.backwards(*gradients), None
+
+
+def _multiply(rows: Tensor, levels: Tensor) -> Tensor:
+    rounded, scales = _round_rows(rows, _INPUT_LEVELS)
+    return torch._int_mm(rounded, levels).float().mul_(scales)
+
+
+def _round_rows(rows: Tensor, levels: int) -> tuple[Tensor, Tensor]:
+    scales = rows.abs().amax(dim=1, keepdim=True).clamp_min_(1e-30).div_(levels)
+    return (rows / scales).round_().to(torch.int8), scales
+
+
+def _rotate(rows: Tensor) -> Tensor:
+    """A second rotation undoes the first."""
+    size = math.gcd(rows.shape[1], _ROTATED_TOGETHER)
+    return (rows.reshape(-1, size) @ _hadamard(size)).float().view(rows.shape)
+
+
+@cache
+def _hadamard(size: int) -> Tensor:
+    signs = [[(-1) ** (row & column).bit_count() for column in range(size)] for row in range(size)]
+    return torch.tensor(signs) / math.sqrt(size)
