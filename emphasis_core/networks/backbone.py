@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Any
@@ -191,7 +191,7 @@ def apply_norm(vectors: Tensor, reading: LayerRange) -> Tensor:
     return nn.functional.layer_norm(vectors, (width,)) if reading.layer_norm else vectors
 
 
-_shared: WeakValueDictionary[tuple[str, str | None, LayerRange | None], Backbone] = WeakValueDictionary()
+_shared: WeakValueDictionary[Hashable, Backbone] = WeakValueDictionary()
 _loading = threading.Lock()
 
 
