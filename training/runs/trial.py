@@ -39,16 +39,23 @@ class Trial:
         return self.run.folder / "trials" / self.backbone / f"{self.number}-{digest[:8]}"
 
     def train_fold(self, fold: int | None, learners: Callable[[], LearnerMaker]) -> None:
-        """Folds count from 1, and None is a refit. The file written last marks it as finished."""
+        """Folds count from 1, and None is a refit."""
         with self.run.lock(f"{self.backbone}-{self.number}-fold-{fold}"):
             if (self._scores_file(fold) if fold else self._weights_file(None)).exists():
                 return
-            split = self.run.split(fold)
-            scores, finished = self._train(split, fold, learners())
-            if fold:
-                stored = {"texts": np.array(split.held_out), "scores": np.concatenate(scores)}
-                write_whole(self._scores_file(fold), save(stored))
+            weights, scores, finished = self._train(self.run.split(fold), fold, learners())
+            self.store_fold(fold, weights, scores)
             self.run.log(finished)
+
+    def store_fold(self, fold: int | None, weights: Weights, scores: list[Scores]) -> None:
+        """The file written last marks it as finished."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        if not fold or self.run.recipe.uses_fold_models(self.backbone):
+            save_weights(self._weights_file(fold), weights, "float32")
+        if fold:
+            texts = np.array(self.run.split(fold).held_out)
+            stored = {"texts": texts, "scores": np.concatenate(scores)}
+            write_whole(self._scores_file(fold), save(stored))
 
     def out_of_fold(self, folds: int | None = None) -> list[Scores]:
         """Predictions for the first `folds`, in the order of `run.held_out`."""
@@ -82,7 +89,7 @@ class Trial:
 
     def _train(
         self, split: Split, fold: int | None, make: LearnerMaker
-    ) -> tuple[list[Scores], Event]:
+    ) -> tuple[Weights, list[Scores], Event]:
         started = time.monotonic()
         torch.manual_seed(self.run.seed(self.backbone, self.number, fold))
         learner = make(self.parameters, fold)
@@ -99,13 +106,8 @@ class Trial:
                     {"kind": "epoch", **place, "epoch": epoch, "loss": loss, "match": match}
                 )
             )
-        self.folder.mkdir(parents=True, exist_ok=True)
-        if not fold or self.run.recipe.uses_fold_models(self.backbone):
-            save_weights(self._weights_file(fold), learner.weights(), "float32")
-        seconds = time.monotonic() - started
-        return scores, Event.model_validate(
-            {"kind": "fold", **place, "match": match, "seconds": seconds}
-        )
+        ending = {"kind": "fold", **place, "match": match, "seconds": time.monotonic() - started}
+        return learner.weights(), scores, Event.model_validate(ending)
 
     def _read(self, load: Callable[[Path], Stored], path: Path) -> Stored:
         try:

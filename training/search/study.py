@@ -5,12 +5,13 @@ trial; if a dead trial stood there, it takes over that trial's parameters and fi
 Everything is derived from the stored trials, so there is no queue that a crash could leave wrong.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import cache
 
 import optuna
 from filelock import Timeout
+from optuna.distributions import FloatDistribution
 from optuna.exceptions import UpdateFinishedTrialError
 from optuna.storages import BaseStorage, RDBStorage
 from optuna.trial import FrozenTrial, TrialState
@@ -82,6 +83,20 @@ class Search:
             )
             for place, stored in sorted(self._trials(*_FINISHED).items())
         ]
+
+    def adopt(self, records: Sequence[TrialRecord]) -> None:
+        """The inverse of `records`, for a search that was made elsewhere."""
+        self._study.add_trials(
+            optuna.trial.create_trial(
+                state=TrialState.PRUNED if record.pruned else TrialState.COMPLETE,
+                value=record.score,
+                params=record.parameters,
+                distributions={n: FloatDistribution(v, v) for n, v in record.parameters.items()},
+                intermediate_values=dict.fromkeys(range(1, record.folds + 1), record.score or 0),
+                user_attrs={_PLACE: record.number},
+            )
+            for record in records
+        )
 
     def _run_one(self, learners: Callable[[], LearnerMaker]) -> bool:
         with ExitStack() as gate:

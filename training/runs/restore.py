@@ -1,0 +1,54 @@
+"""Turn a shipped fusion back into a run, which then trains only what its folder does not hold.
+
+`python -m training.runs.restore distfuse DIR`, then `emphasis train distfuse --out DIR`. Each
+stored fold model scores its held-out texts anew, on the vectors that the preset now asks for. A
+refit keeps no fold models, so such a member is left to be trained.
+"""
+
+import sys
+from pathlib import Path
+
+from emphasis_core.models.catalog import find_model
+from emphasis_core.models.configs import WEIGHTS_FILE, member_folder
+from emphasis_core.networks.weights import load_weights, split_folds, under
+from training.data.sources import read_corpora
+from training.evaluation.report import Report, read_report
+from training.learning.encoding import EncodedCorpus
+from training.learning.member import MemberLearner
+from training.recipes.loading import load_recipe
+from training.recipes.parts import MemberRecipe
+from training.runs.run import Run
+from training.runs.trial import Trial
+from training.search.storage import open_storage
+from training.search.study import Search
+
+
+def restore(run: Run, folder: Path, report: Report) -> None:
+    run.begin()
+    storage = open_storage(run, None)
+    for part in run.recipe.members:
+        search = Search(run, part, storage)
+        if part.tuning == "frozen" and run.recipe.serving(part) == "folds" and not search.records():
+            _restore_folds(run, part, folder, report)
+            search.adopt([record for record in report.trials if record.backbone == part.label])
+
+
+def _restore_folds(run: Run, part: MemberRecipe, folder: Path, report: Report) -> None:
+    run.announce("scoring the stored fold models", part.label)
+    corpus = EncodedCorpus(part, run.data.train, run.recipe.tagger)
+    parameters = {t.number: t.parameters for t in report.trials if t.backbone == part.label}
+    for member in (member for member in report.members if member.backbone == part.label):
+        trial = Trial(run, part.label, member.trial, parameters[member.trial])
+        learner = MemberLearner(part.with_parameters(trial.parameters), corpus)
+        folds = split_folds(load_weights(member_folder(folder, member.name) / WEIGHTS_FILE))
+        for fold, weights in enumerate(folds, start=1):
+            learner.head.load_state_dict(under("head", weights))
+            trial.store_fold(fold, weights, learner.predict(run.split(fold).held_out))
+        run.announce(f"{member.name} scores {trial.score():.2f}", part.label)
+
+
+if __name__ == "__main__":
+    preset, out = sys.argv[1:]
+    recipe, shipped = load_recipe(preset), find_model(preset)
+    if stored := read_report(shipped):
+        restore(Run.open(Path(out), recipe, read_corpora(recipe.corpora), print), shipped, stored)
