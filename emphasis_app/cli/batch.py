@@ -1,4 +1,4 @@
-"""Give a deck, a document, a table or subtitles back with their emphasis, or as posters."""
+"""Give a deck, a document, a table or subtitles back with emphasis, or make posters or captions."""
 
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
@@ -7,7 +7,7 @@ from pathlib import Path
 from emphasis_app.cli.options import add_design, add_model_and_choices, read_choices
 from emphasis_core import Emphasizer
 from emphasis_core.exports.segments import without_controls
-from emphasis_core.formats.batch import Batch, design_for
+from emphasis_core.formats.batch import Batch, design_for, next_step
 from emphasis_core.formats.catalog import EXTENSIONS
 from emphasis_core.formats.protocol import ReadOptions
 from emphasis_core.formats.tables.results import EMPHASIS_REPLACED
@@ -21,7 +21,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=Path,
         required=True,
         metavar="FILE",
-        help="its extension chooses the format; .zip and .pdf hold a poster for each text",
+        help="its extension chooses the format; .zip and .pdf hold a poster for each text, and "
+        ".ass holds styled captions",
     )
     parser.add_argument(
         "--column",
@@ -53,12 +54,12 @@ def run(options: Namespace) -> None:
     reading = (options.column, options.sheet, options.encoding, options.separator, options.header)
     batch = Batch.read(options.file, ReadOptions.of(*reading))
     batch.check_output(options.output, options.colour, options.track_changes)
-    design = design_for(options.output, options.look, options.shape, options.kit)
+    design = design_for(options.file, options.output, options.look, options.shape, options.kit)
     documents = batch.score(Emphasizer.load(options.model or batch.format.default_model), choices)
     count = len(batch.file.texts)
     progress = tqdm(documents, total=count, unit=" texts", leave=False, disable=None)
     notices = batch.write(progress, options.output, options.colour, design, options.track_changes)
     if not choices.keep_bold and any(notice.endswith(EMPHASIS_REPLACED) for notice in notices):
         notices.append("To keep the earlier emphasis, run this again with --keep-bold.")
-    notices.append(f"Wrote {counted(count, 'text')}.")
+    notices += [f"Wrote {counted(count, 'text')}.", *next_step(options.output, design)]
     print(*map(without_controls, notices), sep="\n", file=sys.stderr)

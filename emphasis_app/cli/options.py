@@ -37,12 +37,12 @@ def add_model_and_choices(parser: ArgumentParser, default: str | None = DEFAULT_
 
 
 def add_design(parser: ArgumentParser) -> None:
-    posters = parser.add_argument_group("posters")
-    posters.add_argument("--look", choices=LOOKS, default=DEFAULT_LOOK)
-    posters.add_argument(
+    design = parser.add_argument_group("design")
+    design.add_argument("--look", choices=LOOKS, default=DEFAULT_LOOK)
+    design.add_argument(
         "--shape", default=DEFAULT_SHAPE, help=f"{', '.join(SHAPES)}, or pixels such as 1200x630"
     )
-    posters.add_argument(
+    design.add_argument(
         "--kit", type=Path, metavar="FILE", help="a TOML file of your colours, fonts and pictures"
     )
 

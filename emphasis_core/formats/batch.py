@@ -12,6 +12,7 @@ from emphasis_core.document import Document
 from emphasis_core.emphasizer import BATCH_SIZE, Emphasizer
 from emphasis_core.errors import EmphasisError, explaining_missing_packages
 from emphasis_core.files import link_target, refuse_overwrite, write_whole
+from emphasis_core.formats.captions.burning import how_to_burn
 from emphasis_core.formats.catalog import Format, format_of
 from emphasis_core.formats.protocol import ReadOptions, SaveOptions, SourceFile, at_places
 from emphasis_core.formats.tables.results import replacement_notice
@@ -58,16 +59,28 @@ def emphasize_file(
     """Write a file again with its emphasis, as `emphasis batch` does. Gives the notices."""
     choices = Choices.of(top, density, keep_bold, always, never)
     batch = Batch.read(Path(file), ReadOptions.of(column, sheet, encoding, separator, header))
-    design = design_for(Path(output), look, shape, kit)
+    design = design_for(batch.path, Path(output), look, shape, kit)
     documents = batch.score(Emphasizer.load(model or batch.format.default_model), choices)
-    return batch.write(documents, Path(output), colour, design, track_changes)
+    notices = batch.write(documents, Path(output), colour, design, track_changes)
+    return [*notices, *next_step(Path(output), design)]
 
 
-def design_for(output: Path, look: str, shape: str, kit: str | Path | None) -> "Design | None":
-    """Only a set of posters has one."""
-    if kit and not set_format(output):
-        raise EmphasisError("A kit is for posters. Write a .zip or a .pdf.")
-    return load_design(look, shape, kit) if set_format(output) else None
+def needs_design(source: Path, output: Path) -> bool:
+    return bool(set_format(output)) or format_of(output).needs_design_for(format_of(source))
+
+
+def design_for(
+    source: Path, output: Path, look: str, shape: str, kit: str | Path | None
+) -> "Design | None":
+    if kit and not (set_format(output) or format_of(output).has_look):
+        raise EmphasisError("A kit is for posters and styled captions. Write .zip, .pdf or .ass.")
+    return load_design(look, shape, kit) if needs_design(source, output) else None
+
+
+def next_step(output: Path, design: "Design | None") -> tuple[str, ...]:
+    """For styled captions: a sentence, and the command that it introduces."""
+    is_styled = not set_format(output) and format_of(output).has_look
+    return how_to_burn(output, design.canvas) if design and is_styled else ()
 
 
 @dataclass(frozen=True)
@@ -116,7 +129,7 @@ class Batch:
                 "Only a Word file can track changes. Write a .docx, or leave that off."
             )
         if not set_format(output):
-            if format_of(output) != self.format:
+            if format_of(output) != self.format or self.format.is_transcript:
                 format_of(output).writer_for(self.format)
         elif len(self.file.texts) > MAX_POSTERS:
             raise EmphasisError(
@@ -177,7 +190,7 @@ class Batch:
         """Gives the notices: about reading the file, about its texts, and about what was lost."""
         self.check_output(output, colour, track_changes)
         places: dict[str, list[str]] = defaultdict(list)
-        options = SaveOptions(colour.lstrip("#").upper() if colour else None, track_changes)
+        options = SaveOptions(colour.lstrip("#").upper() if colour else None, track_changes, design)
         writes_cells = not set_format(output) and format_of(output).writes_cells
 
         def noting() -> Iterator[Document]:
@@ -210,12 +223,12 @@ class Batch:
         self, documents: Iterable[Document], wanted: Format, options: SaveOptions
     ) -> bytes:
         ours = self.format
-        if options.colour and not (wanted.has_colour and (wanted == ours or wanted.writes_cells)):
+        if options.colour and not wanted.takes_colour_from(ours):
             options.notices.append("This output cannot hold a colour, so it has only the bold.")
             options.colour = None
         if wanted == ours:
             return self.file.save(documents, options)
-        if not wanted.keeps_all_of(ours):
+        if not wanted.keeps_all_of(ours) and not ours.is_transcript:
             keeps_cells = isinstance(self.file, TableFile) and wanted.writes_cells
             options.notices.append(
                 f"Converting .{ours.name} to .{wanted.name} keeps only the texts"

@@ -3,10 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from emphasis_core.document import Document
 from emphasis_core.formats.paragraph import Paragraph
 from emphasis_core.formats.text import Text
+
+if TYPE_CHECKING:
+    from emphasis_core.poster.design import Design
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,8 @@ class SaveOptions:
     colour: str | None = None
     """Six hexadecimal digits."""
     track_changes: bool = False
+    design: "Design | None" = None
+    """For captions that are cut to a shape, or set in a look."""
     notices: list[str] = field(default_factory=list)
 
 

@@ -39,6 +39,8 @@ class Design:
     veil: Veil | None = None
     has_panel: bool = False
     """Whether the look's background lies only behind the text, with the photo around it."""
+    look_without_panel: Look | None = None
+    """In the kit's own colours, which a panel may have shifted."""
     plate: str | None = None
     """A colour behind the logo."""
     is_transparent: bool = False
@@ -70,6 +72,7 @@ def make_design(
     photo, ground = cover(kit.background, canvas)
     if veil := thinnest_veil(needs_of(look), ground):
         return _with_plate(replace(design, photo=photo, veil=veil), veil.over(ground))
+    design = replace(design, look_without_panel=look)
     look, notices = on_a_panel(look)
     design = replace(design, look=look, photo=photo, has_panel=True, notices=tuple(notices))
     return _with_plate(design, ground)

@@ -72,7 +72,7 @@ def test_any_format_with_bold_gives_the_same_examples(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("a.json", "a.json is not supported"), ("a.rtf", "a.rtf is not"), ("a.txt", "is RTF")],
+    [("a.json", "a.json is not JSON"), ("a.rtf", "a.rtf is not"), ("a.txt", "is RTF")],
 )
 def test_other_formats_are_refused_by_name(tmp_path, name, message):
     (tmp_path / name).write_text(r"{\rtf1 Go **far**}")

@@ -11,8 +11,9 @@ from emphasis_app.web.services.store import in_use
 from emphasis_app.web.widgets.amount import amount_choices
 from emphasis_app.web.widgets.table_pickers import read_options
 from emphasis_core import EmphasisError
+from emphasis_core.formats.batch import needs_design
+from emphasis_core.formats.catalog import format_of
 from emphasis_core.formats.protocol import ReadOptions
-from emphasis_core.poster.sets import SET_FORMATS
 
 _PINS = TypeAdapter(dict[str, bool])
 
@@ -55,13 +56,20 @@ class BatchForm:
 
 
 def wanted_output(
-    extension: str, colour: str, track_changes: bool, poster_choice: str, kit_files: KitFiles
+    source: Path,
+    extension: str,
+    colour: str,
+    track_changes: bool,
+    poster_choice: str,
+    kit_files: KitFiles,
 ) -> Output:
-    """`poster_choice` is a PosterChoice as JSON. Only a set of posters has use for it."""
-    posters = None
-    if (extension or "").removeprefix(".") in SET_FORMATS:
+    """`poster_choice` is a PosterChoice as JSON. Only posters and captions have use for it."""
+    ours, design = format_of(source), None
+    extension = extension or (f".{ours.saved_as}" if ours.is_transcript else source.suffix)
+    name = f"{source.stem[:100]}-emphasised{extension}"
+    if needs_design(source, Path(name)):
         try:
-            posters = kit_files.order(PosterChoice.model_validate_json(poster_choice))
+            design = kit_files.order(PosterChoice.model_validate_json(poster_choice))
         except ValidationError as error:
             raise EmphasisError("The poster's settings cannot be read. Reload the page.") from error
-    return Output(extension or "", (colour or "").strip() or None, posters, track_changes)
+    return Output(name, (colour or "").strip() or None, design, track_changes)

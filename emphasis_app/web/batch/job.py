@@ -14,10 +14,11 @@ from emphasis_app.web.services.worker import report_progress
 from emphasis_app.web.services.worker_models import worker_emphasizer
 from emphasis_app.web.widgets.table_question import question
 from emphasis_core import Document, EmphasisError
-from emphasis_core.formats.batch import ALL_TEXTS, Batch
+from emphasis_core.formats.batch import ALL_TEXTS, Batch, next_step
 from emphasis_core.formats.protocol import ReadOptions
 from emphasis_core.formats.tables.table import AmbiguousError
 from emphasis_core.poster.design import Design
+from emphasis_core.poster.sets import set_format
 from emphasis_core.selection.choices import Choices
 
 PUBLIC_CHARACTERS = 1_000_000
@@ -68,10 +69,9 @@ class Preview:
 
 @dataclass(frozen=True)
 class Output:
-    extension: str
-    """Empty for the input's own."""
+    name: str
     colour: str | None
-    posters: DesignOrder | None
+    design: DesignOrder | None
     track_changes: bool = False
 
 
@@ -80,6 +80,8 @@ class Outcome:
     file: Path
     count: int
     notices: Sequence[str]
+    next_step: Sequence[str]
+    """Nothing, or a sentence and a command."""
 
 
 def make_preview(job: BatchJob, page: int) -> Preview:
@@ -101,21 +103,22 @@ def emphasise(job: BatchJob, output: Output, folder: Path, only_if_small: bool) 
         batch = job.read()
     except AmbiguousError as error:  # Its own message names the command line's flags.
         raise EmphasisError(error.question) from error
-    count = len(batch.file.texts)
-    design = _design(output.posters, count, job.public) if output.posters else None
-    cost = batch.characters + (count * _POSTER_CHARACTERS if design else 0)
+    count, file = len(batch.file.texts), folder / output.name
+    posters = count if set_format(file) else 0
+    design = _design(output.design, posters, job.public) if output.design else None
+    cost = batch.characters + posters * _POSTER_CHARACTERS
     if only_if_small and cost > SMALL_FILE_CHARACTERS:
         return None
     report_progress(0, count)
-    file = folder / f"{job.path.stem[:100]}-emphasised{output.extension or job.path.suffix}"
     notices = batch.write(job.documents(batch), file, output.colour, design, output.track_changes)
-    return Outcome(file, count, [each for each in notices if each not in batch.file.notices])
+    new = [each for each in notices if each not in batch.file.notices]
+    return Outcome(file, count, new, next_step(Path(output.name), design))
 
 
-def _design(order: DesignOrder, count: int, public: bool) -> Design:
+def _design(order: DesignOrder, posters: int, public: bool) -> Design:
     design = order.design()
     most = PUBLIC_SET_PIXELS // (design.canvas.width * design.canvas.height)
-    if public and count > most:
+    if public and posters > most:
         raise EmphasisError(
             f"This server makes {most} posters of this size at a time. Split the file, or use "
             "`emphasis batch`."

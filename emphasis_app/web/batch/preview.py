@@ -3,14 +3,17 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 
-from emphasis_app.web.markup import escape, heading, notice
+from emphasis_app.web.markup import escape, heading, hint, notice
 from emphasis_app.web.widgets.heatmap import marked_words
 from emphasis_core import Document, Word
 from emphasis_core.formats.batch import Batch
 from emphasis_core.formats.text import Text
 from emphasis_core.text.plurals import counted
 
-EMPTY = '<p class="empty">Upload a deck, a document, a spreadsheet or subtitles to see it here.</p>'
+EMPTY = (
+    '<p class="empty">Upload a deck, a document, a spreadsheet, subtitles or a transcript to see '
+    "it here.</p>"
+)
 
 TEXTS_A_PAGE = 12
 
@@ -44,8 +47,12 @@ def preview(
     return "".join(parts)
 
 
-def outcome(count: int, notices: Sequence[str]) -> str:
-    return heading(f"Emphasised {counted(count, 'text')}") + "".join(map(notice, notices))
+def outcome(count: int, notices: Sequence[str], next_step: Sequence[str]) -> str:
+    said = heading(f"Emphasised {counted(count, 'text')}") + "".join(map(notice, notices))
+    if not next_step:
+        return said
+    sentence, command = next_step
+    return f'{said}{hint(sentence)}<pre class="command">{escape(command)}</pre>'
 
 
 def _pages(count: int) -> int:

@@ -6,7 +6,8 @@ import { studioDrafts } from "../services/drafts.js";
 import { withKitFiles } from "../services/kit_files.js";
 import { find } from "../widgets/dom.js";
 
-const POSTER_SETS = [".zip", ".pdf"];
+const DESIGNED = [".zip", ".pdf", ".ass"];
+const TRANSCRIPT = /\.json$/i;
 
 /** What the last run was started with, and whether any choice has changed since. */
 let run = { path: "", design: "", isStale: false };
@@ -20,7 +21,7 @@ const currentDesign = (fields) =>
   JSON.stringify(Object.fromEntries(fields.map((name) => [name, studioDrafts.current[name]])));
 
 /**
- * Puts Studio's design in the place of a run's first input, for a set of posters.
+ * Puts Studio's design in the place of a run's first input, for posters and captions.
  * @param {string[]} fields
  * @param {number} count How many inputs the run has. Gradio passes its outputs after them.
  * @param {...any} inputs
@@ -43,7 +44,8 @@ export function withdraw() {
  * @param {string} extension
  */
 export function checkDesign(fields, extension) {
-  return POSTER_SETS.includes(extension) && run.design !== currentDesign(fields) ? withdraw() : unchanged();
+  const hasDesign = DESIGNED.includes(extension) || TRANSCRIPT.test(run.path);
+  return hasDesign && run.design !== currentDesign(fields) ? withdraw() : unchanged();
 }
 
 /**

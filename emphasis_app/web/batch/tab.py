@@ -25,6 +25,10 @@ from emphasis_core.errors import EmphasisError, brief
 from emphasis_core.formats.catalog import EXTENSIONS, FORMATS, find_format
 
 _FILES_AT_ONCE = 8
+_ABOUT_DESIGN = (
+    "A Whisper transcript (.json) becomes .ass captions. Posters and captions take their look, "
+    "shape and kit from the Studio tab."
+)
 _SCRIPT, _RESULT_SCRIPT = "batch/preview.js", "batch/result.js"
 
 
@@ -56,7 +60,7 @@ def build(
                 info="Accept or reject each emphasis in Word.",
                 visible=False,
             )
-            markup(hint("Posters take their look, shape and kit from the Studio tab."))
+            markup(hint(_ABOUT_DESIGN))
             start = gr.Button("Emphasise the file", variant="primary", elem_id="batch-start")
             cancel = gr.Button("Cancel", visible=False)
         with gr.Column(scale=3, min_width=300):
@@ -99,12 +103,12 @@ def build(
         hidden, shown = gr.update(visible=False), gr.update(visible=True)
         try:
             job = BatchForm(*choices).job(access.public)
-            output = wanted_output(extension, tint, bool(track), poster_choice, kit_files)
+            output = wanted_output(job.path, extension, tint, bool(track), poster_choice, kit_files)
             others = [hidden, shown]
             async for step in runs.run(str(request.session_hash), job, output):
                 if isinstance(step, Outcome):
                     served = gr.update(value=str(step.file), visible=True)
-                    yield [views.outcome(step.count, step.notices), served, hidden]
+                    yield [views.outcome(step.count, step.notices, step.next_step), served, hidden]
                 else:
                     yield [_progress(step), *others]
                     others = [gr.skip(), gr.skip()]  # A button that is redrawn can lose a click.

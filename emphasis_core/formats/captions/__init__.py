@@ -1,1 +1,1 @@
-"""Subtitle files."""
+"""Subtitle files, and the captions that are cut from a transcript."""

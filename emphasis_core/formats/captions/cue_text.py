@@ -44,6 +44,11 @@ class CueText:
             bold = (source is None for source in self.sources[line.start() : line.end()])
             yield line.start(), Paragraph.of_runs(map(Run, line[0], bold))
 
+    def has_styling(self, format: str) -> bool:
+        """Whether it has any tag but bold."""
+        tags = re.findall(_TAGS[format], self.raw, re.IGNORECASE)
+        return any(_shared(tag) not in ("<b>", "</b>") for tag in tags)
+
     def without_bold(self, spans: Sequence[Span], format: str) -> "CueText":
         """Its bold tags are written anew, around what is left."""
         if not spans:
@@ -61,12 +66,15 @@ class CueText:
             for source in filter(None, self.sources[start:end]):
                 joins = stretches and source.start <= stretches[-1].end
                 stretches.append(Span(stretches.pop().start, source.end) if joins else source)
-        bold = f'<b><font color="#{colour}">{{}}</font></b>' if colour else "<b>{}</b>"
         marked = self.raw
         for start, end in reversed(stretches):
             if marked[start:end].strip():
-                marked = marked[:start] + bold.format(marked[start:end]) + marked[end:]
+                marked = marked[:start] + in_bold(marked[start:end], colour) + marked[end:]
         return marked
+
+
+def in_bold(raw: str, colour: str | None) -> str:
+    return f'<b><font color="#{colour}">{raw}</font></b>' if colour else f"<b>{raw}</b>"
 
 
 def convert(raw: str, source: str) -> str:

@@ -1,15 +1,16 @@
-"""Find the cues of a SubRip or WebVTT file.
+"""Find and write the cues of a SubRip or WebVTT file.
 
 pysubs2 reads the timestamps. Its reader of whole files drops settings, notes and a cue's place in
 the file, and takes `\\n` in a path for a line break, so the cues themselves are found here.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
 from pysubs2.formats.subrip import SubripFormat
+from pysubs2.formats.webvtt import WebVTTFormat
 
 from emphasis_core.errors import EmphasisError
 from emphasis_core.formats.captions.cue_text import CueText
@@ -47,6 +48,16 @@ def find_cues(lines: Sequence[str], name: str, format: str) -> Iterator[Cue]:
                 "Split it."
             )
         yield Cue(start, end, timing["settings"].strip(), body, CueText.parse(raw, format))
+
+
+def write_cues(cues: Iterable[tuple[int, int, str]], format: str) -> bytes:
+    """Each is its start, its end and its text with tags."""
+    stamp = (WebVTTFormat if format == "vtt" else SubripFormat).ms_to_timestamp
+    blocks = (["WEBVTT\n"] if format == "vtt" else []) + [
+        f"{number}\n{stamp(start)} --> {stamp(end)}\n{raw}\n"
+        for number, (start, end, raw) in enumerate(cues, start=1)
+    ]
+    return "\n".join(blocks).encode()
 
 
 def _text_lines(lines: Sequence[str], between: range, format: str) -> range:

@@ -6,28 +6,30 @@ from dataclasses import replace
 from pathlib import Path
 
 from pysubs2.formats.subrip import SubripFormat
-from pysubs2.formats.webvtt import WebVTTFormat
 
 from emphasis_core.document import Document
 from emphasis_core.errors import EmphasisError
 from emphasis_core.exports.segments import phrases
 from emphasis_core.files import read_text
+from emphasis_core.formats.captions.caption import Caption, TimedFile, caption_words
 from emphasis_core.formats.captions.cue_text import convert, has_own_tags
-from emphasis_core.formats.captions.cues import Cue, find_cues
+from emphasis_core.formats.captions.cues import Cue, find_cues, write_cues
+from emphasis_core.formats.captions.timing import Piece, time_words
 from emphasis_core.formats.paragraph import Paragraph
-from emphasis_core.formats.protocol import ReadOptions, SaveOptions, SourceFile
+from emphasis_core.formats.protocol import ReadOptions, SaveOptions
 from emphasis_core.formats.text import Text
 from emphasis_core.text.plurals import counted
 from emphasis_core.text.sentences import is_abbreviation
 from emphasis_core.text.splitting import MAX_CHARACTERS, MAX_PASSAGE_WORDS
 from emphasis_core.text.words import Span, find_words
 
-_ENDS_SENTENCE = re.compile(r"(?:[!?♪\])]|(?<!\.)\.)[\"”’']*\Z")
-_LONGEST_PAUSE_MS = 2000
+LONGEST_PAUSE_MS = 2000
+
+_ENDS_SENTENCE = re.compile(r"(?:[!?。！？؟।♪\])]|(?<!\.)\.)[\"”’'»」』]*\Z")
 _LINES_CARRIED = 4
 
 
-class Subtitles(SourceFile):
+class Subtitles(TimedFile):
     def __init__(self, path: Path, options: ReadOptions) -> None:
         name, notices = path.name, list[str]()
         text = read_text(path, options.encoding, notices)
@@ -67,18 +69,34 @@ class Subtitles(SourceFile):
         return ("\n".join(lines).strip("\n") + "\n").encode()
 
     def as_the_other(self, documents: Iterable[Document], options: SaveOptions) -> bytes:
-        to_vtt = self._format == "srt"
-        stamp = (WebVTTFormat if to_vtt else SubripFormat).ms_to_timestamp
-        blocks = (["WEBVTT\n"] if to_vtt else []) + [
-            f"{number}\n{stamp(cue.start)} --> {stamp(cue.end)}\n{convert(raw, self._format)}\n"
-            for number, (cue, raw) in enumerate(self._marked(documents, None), start=1)
-        ]
         lost = sum(bool(c.settings) or has_own_tags(c.text.raw, self._format) for c in self.cues)
         if lost:
             options.notices.append(
                 f"{counted(lost, 'cue')} lost settings or tags: only <i>, <b> and <u> carry over."
             )
-        return "\n".join(blocks).encode()
+        marked = self._marked(documents, None)
+        cues = ((cue.start, cue.end, convert(raw, self._format)) for cue, raw in marked)
+        return write_cues(cues, "vtt" if self._format == "srt" else "srt")
+
+    def captions(self, documents: Iterable[Document], options: SaveOptions) -> list[Caption]:
+        """Its own cues. Words that an earlier cue has shown take none of a later one's time."""
+        options.notices.append(
+            "Subtitles have no times for words, so each cue's time was shared out by length."
+        )
+        if any(cue.settings or cue.text.has_styling(self._format) for cue in self.cues):
+            options.notices.append("The look takes the place of the cues' own settings and tags.")
+        captions, said = [], dict[int, int]()
+        for cue, shown, (_, own) in zip(self.cues, self._shown, self.rows(documents), strict=True):
+            old = max((start + said[index] for start, index in shown if index in said), default=0)
+            lengths = (len(line.text) for _, line in cue.text.lines())
+            said.update(zip((index for _, index in shown), lengths, strict=True))
+            pieces = [
+                Piece(own.text[:old], cue.start, cue.start),
+                Piece(own.text[old:], cue.start, cue.end),
+            ]
+            if words := list(caption_words(own, time_words(pieces))):
+                captions.append(Caption(cue.start, cue.end, words))
+        return captions
 
     def _marked(
         self, documents: Iterable[Document], colour: str | None
@@ -108,7 +126,7 @@ class Subtitles(SourceFile):
                     index
                     for index in recent
                     if f"{line.text} ".startswith(f"{spoken[index][0].text} ")
-                    and cue.start - spoken[index][2] <= _LONGEST_PAUSE_MS
+                    and cue.start - spoken[index][2] <= LONGEST_PAUSE_MS
                 )
                 if (index := next(same, None)) is None:
                     index = len(spoken)
@@ -131,14 +149,14 @@ def _sentences(spoken: Sequence[tuple[Paragraph, Cue, int]]) -> Iterator[Text]:
             end == len(spoken)
             or len(joined.split()) > MAX_PASSAGE_WORDS
             or len(joined) > MAX_CHARACTERS
-            or spoken[end][1].start - spoken[end - 1][2] > _LONGEST_PAUSE_MS
-            or _ends_sentence(spoken[end - 1][0].text)
+            or spoken[end][1].start - spoken[end - 1][2] > LONGEST_PAUSE_MS
+            or ends_sentence(spoken[end - 1][0].text)
         ):
             yield Text(f"line {spoken[start][1].lines.start + 1}", lines[: end - start], " ")
             start = end
 
 
-def _ends_sentence(line: str) -> bool:
+def ends_sentence(line: str) -> bool:
     last = line.split()[-1][-40:]
     words = [last[start:end] for start, end in find_words(last)]
     return bool(_ENDS_SENTENCE.search(last)) and not is_abbreviation(words[-1])

@@ -5,6 +5,7 @@ from tests.support.files import bold_of
 from tests.support.making import CASES
 from tests.support.office import SENTENCES, make_deck, make_word_file, parts_of, plain
 from tests.support.pages import choose, open_tab, press
+from tests.support.transcripts import spoken, write_transcript
 
 
 def upload(page, path):
@@ -121,3 +122,15 @@ def test_posters_are_withdrawn_when_their_design_changes_in_studio(page, tmp_pat
     open_tab(page, "Batch")
     expect(page.locator("#batch-preview")).to_be_visible()
     expect(page.locator("#batch-result")).to_be_hidden()
+
+
+def test_a_transcript_is_pinned_and_becomes_captions_in_studios_design(page, tmp_path):
+    page.get_by_label("Story").check()
+    upload(page, write_transcript(tmp_path, spoken("We cross the ocean. Then we rest.")))
+    preview = page.locator("#batch-preview")
+    expect(preview.locator(".heatmap")).to_have_text(["We cross the ocean.", "Then we rest."])
+    preview.locator(".word", has_text="Then").click()
+    expect(preview.locator("[data-pinned]")).to_have_text("Then")
+    captions = result(page, tmp_path / "got.ass").read_text()
+    assert "PlayResY: 1920" in captions and "&}Then" in captions
+    expect(page.locator("#batch-outcome .command")).to_contain_text(" ass=talk-emphasised.ass ")

@@ -1,0 +1,134 @@
+"""Write captions as ASS, in a poster's look. Only colours change while one shows, so none moves."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from pysubs2 import Color, SSAEvent, SSAFile, SSAStyle
+
+from emphasis_core.document import Document
+from emphasis_core.formats.captions.ass_fonts import Attachments
+from emphasis_core.formats.captions.caption import Caption, CaptionWord, TimedFile, type_size
+from emphasis_core.formats.captions.layout import caption_look, set_lines
+from emphasis_core.formats.protocol import SaveOptions
+from emphasis_core.poster.canvas import Canvas
+from emphasis_core.poster.colours import BLACK, READABLE_WHEN_LARGE, WHITE, contrast, is_dark
+from emphasis_core.poster.fallback import with_installed_fonts
+from emphasis_core.poster.fonts import shipped_font
+from emphasis_core.poster.looks import Look, Style
+from emphasis_core.poster.typesetting import lacking, typeset
+
+_OUTLINE_EMS = 0.14
+_PLAIN_EMOJI = "NotoEmoji_500Medium"  # libass draws no pictures.
+_SHADOW = Color(0, 0, 0, 140)
+# libass then finds each line's direction, and orders its words across changes of style.
+_ANY_DIRECTION = -1
+# ASS cannot escape a backslash, but a word joiner after it keeps it from starting a tag.
+_ESCAPES = str.maketrans({"\\": "\\\u2060", "{": r"\{", "}": r"\}"})
+
+
+def as_ass(source: TimedFile, documents: Iterable[Document], options: SaveOptions) -> bytes:
+    assert options.design
+    design, captions = options.design, source.captions(documents, options)
+    if design.logo or design.photo:
+        options.notices.append("Captions take a kit's colours and fonts, but not its pictures.")
+    said = " ".join(word.timed.text for caption in captions for word in caption.words)
+    look = caption_look(design.look_without_panel or design.look, options.colour)
+    look = with_installed_fonts(look, said)
+    if missing := lacking(said, look.plain):
+        options.notices.append(
+            f"No font here has {' '.join(missing[:8])}, so boxes may be drawn instead. Use a kit "
+            "with a font that has them."
+        )
+    return _Script(look, design.canvas).written(captions).encode()
+
+
+class _Script:
+    def __init__(self, look: Look, canvas: Canvas) -> None:
+        self._look, self._canvas, self._em = look, canvas, type_size(canvas)
+        self._fonts = Attachments()
+        self._style = self._plain_style()
+
+    def written(self, captions: Sequence[Caption]) -> str:
+        file = SSAFile()
+        file.info |= {
+            "PlayResX": str(self._canvas.width),
+            "PlayResY": str(self._canvas.height),
+            "Kerning": "yes",
+            "YCbCr Matrix": "None",
+        }
+        file.styles["Default"] = self._style
+        file.events = [SSAEvent(each.start, each.end, self._text(each)) for each in captions]
+        # pysubs2 would put the fonts before the captions, where an editor must scroll past them.
+        return file.to_string("ass") + self._fonts.section()
+
+    def _plain_style(self) -> SSAStyle:
+        plain, area, outline = self._look.plain, self._canvas.safe_area, _OUTLINE_EMS * self._em
+        font = self._fonts.use(typeset("a", plain).runs[0].font)
+        return SSAStyle(
+            fontname=font.name,
+            fontsize=round(plain.size * self._em * font.height, 1),
+            primarycolor=Color(*bytes.fromhex(plain.colour[1:])),
+            outlinecolor=Color(*bytes.fromhex(self._outline(plain.colour)[1:])),
+            backcolor=_SHADOW,
+            outline=round(outline, 1),
+            shadow=round(outline / 4, 1),
+            marginl=round(area.left),
+            marginr=round(area.left),
+            marginv=round(self._canvas.height - area.bottom + 2 * outline),
+            encoding=_ANY_DIRECTION,
+        )
+
+    def _text(self, caption: Caption) -> str:
+        measure = self._canvas.safe_area.width / self._em - 3 * _OUTLINE_EMS
+        lines, scale = set_lines(caption.words, self._look, measure)
+        text, in_force = "", ""
+        for lit_at, own in groupby(_parts(lines), key=lambda part: part[0]):
+            style = self._look.plain if lit_at is None else self._look.strong
+            lighting = "" if lit_at is None else self._lighting(lit_at - caption.start)
+            for number, line in enumerate("".join(part for _, part in own).split("\n")):
+                text += r"\N" if number else ""
+                for font_tags, run in self._runs(line, style, scale):
+                    if (tags := font_tags + lighting) != in_force:
+                        text += "{" + (r"\r" if in_force else "") + tags + "}"
+                    text, in_force = text + run.translate(_ESCAPES), tags
+        return text
+
+    def _runs(self, text: str, style: Style, scale: float) -> Iterator[tuple[str, str]]:
+        """Each stretch of one font, with the tags that set it apart from the plain style."""
+        for run in typeset(text, style).runs:
+            drawn = shipped_font(_PLAIN_EMOJI) if run.is_pictured else run.font
+            font = self._fonts.use(drawn, run.text)
+            size = round(style.size * self._em * font.height * scale, 1)
+            tags = rf"\fn{font.name}" if font.name != self._style.fontname else ""
+            tags += rf"\fs{size:g}" if size != self._style.fontsize else ""
+            tags += rf"\bord{self._style.outline * scale:.1f}" if scale < 1 else ""
+            yield tags, run.text
+
+    def _lighting(self, delay: int) -> str:
+        """A highlighter becomes the outline. `\\t(0,0,…)` would take the whole caption's time."""
+        accent = self._look.strong.colour
+        outline = self._outline(accent, self._look.highlighter)
+        lit = rf"\c{_colour(accent)}\3c{_colour(outline)}"
+        return rf"\t({delay},{delay + 1},{lit})" if delay > 0 else lit
+
+    def _outline(self, ink: str, preferred: str | None = None) -> str:
+        """The poster's background, so that the letters read as well over any footage as on it."""
+        grounds = filter(None, (preferred, self._look.background[0]))
+        readable = (each for each in grounds if contrast(ink, each) >= READABLE_WHEN_LARGE)
+        return next(readable, WHITE if is_dark(ink) else BLACK)
+
+
+def _parts(lines: Sequence[Sequence[CaptionWord]]) -> Iterator[tuple[int | None, str]]:
+    """The text, each part with the time when its phrase is spoken, or None if it is plain."""
+    lit_at = None
+    for number, line in enumerate(lines):
+        for place, word in enumerate(line):
+            lit_at = lit_at if word.in_phrase else None
+            yield lit_at, word.timed.space if place else "\n" if number else ""
+            for text, emphasised in word.segments:
+                lit_at = (word.timed.start if lit_at is None else lit_at) if emphasised else None
+                yield lit_at, text
+
+
+def _colour(colour: str) -> str:
+    return f"&H{bytes.fromhex(colour[1:])[::-1].hex().upper()}&"

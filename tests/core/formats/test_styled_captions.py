@@ -1,0 +1,151 @@
+"""ASS captions, as libass draws them."""
+
+import re
+import shutil
+import subprocess
+
+import numpy as np
+import pysubs2
+import pytest
+
+from emphasis_core import EmphasisError, emphasize_file
+from emphasis_core.poster.canvas import Canvas
+from emphasis_core.poster.looks import LOOKS
+from tests.support.making import CASES, missing
+from tests.support.posters import ANTON, photo, pixels, saved, write_kit
+from tests.support.transcripts import spoken, write_transcript
+
+GREEN, SMALL_STORY = (0, 128, 0), "360x640"
+TALK = spoken("Bring fresh bread today", pace=0.5)
+
+
+@pytest.fixture
+def ffmpeg():
+    if not shutil.which("ffmpeg"):
+        missing("ffmpeg")
+
+    def frame(captions, seconds):
+        """On green. `frame.log` says which fonts were used."""
+        footage = f"color=green:{SMALL_STORY},format=rgb24,setpts={seconds}/TB"
+        command = ["ffmpeg", "-f", "lavfi", "-i", f"{footage},ass={captions.name}"]
+        command += ["-frames:v", "1", "-c:v", "png", "-f", "image2pipe", "-"]
+        done = subprocess.run(command, cwd=captions.parent, capture_output=True, check=True)
+        frame.log = done.stderr.decode()
+        return pixels(done.stdout)
+
+    return frame
+
+
+def styled(folder, words=TALK, **options):
+    options = {"shape": "story", "top": 0, "always": "bread"} | options
+    styled.notices = emphasize_file(write_transcript(folder, words), folder / "a.ass", **options)
+    return folder / "a.ass"
+
+
+def where(frame, colour):
+    wanted = list(bytes.fromhex(colour[1:])) if isinstance(colour, str) else colour
+    return np.abs(frame - wanted).max(axis=2) <= 3
+
+
+def ink_box(frame):
+    rows, columns = np.nonzero(~where(frame, GREEN))
+    return columns.min(), rows.min(), columns.max(), rows.max()
+
+
+def assert_is_in_the_safe_area(frame):
+    left, top, right, bottom = ink_box(frame)
+    area = Canvas.of(SMALL_STORY).safe_area
+    assert area.left <= left < right <= area.right
+    assert area.top <= top < bottom <= area.bottom
+
+
+@pytest.mark.parametrize("name", LOOKS)
+def test_a_phrase_takes_the_accent_when_spoken_and_nothing_moves(ffmpeg, tmp_path, name):
+    look, captions = LOOKS[name], styled(tmp_path, look=name)
+    before, after = ffmpeg(captions, 1.9), ffmpeg(captions, 2.1)
+    assert not where(before, look.highlighter or look.strong.colour).any()
+    assert where(after, look.strong.colour).sum() > 100
+    assert where(after, look.background[0]).sum() > 500  # The outline
+    assert (where(before, GREEN) == where(after, GREEN)).mean() > 0.9995
+    assert_is_in_the_safe_area(after)
+    # A font that is not the file's own would be named by its path.
+    assert "fontselect: " in ffmpeg.log and "-> /" not in ffmpeg.log
+
+
+def test_a_phrase_that_opens_a_caption_is_lit_at_once(ffmpeg, tmp_path):
+    captions = styled(tmp_path, look="headline", always="bring fresh")
+    assert where(ffmpeg(captions, 1.04), "#ffd400").sum() > 500
+
+
+def test_a_kit_gives_colours_and_fonts_and_an_outline_that_suits_them(ffmpeg, tmp_path):
+    kit = write_kit(tmp_path, accent="#ffee00", font=ANTON.read_bytes(), logo=saved(photo()))
+    frame = ffmpeg(styled(tmp_path, kit=kit), 2.1)
+    assert where(frame, "#ffee00").sum() > 100
+    assert where(frame, "#000000").sum() > 100
+    assert set(re.findall(r"fontselect: .* -> (\w+)", ffmpeg.log)) == {"Anton"}
+    assert "not its pictures" in styled.notices[0]
+
+
+def test_a_kits_photo_does_not_shift_its_colours(tmp_path):
+    kit = write_kit(tmp_path, text="#202020", accent="#ffee00", background=saved(photo()))
+    content = styled(tmp_path, kit=kit).read_text()
+    assert "&H00202020," in content and r"\c&H00EEFF&" in content
+
+
+@pytest.mark.parametrize("words", [spoken("W" * 60), [("unbelievable", 1, 1)] * 40])
+def test_a_long_word_or_a_pile_of_words_is_set_smaller(ffmpeg, tmp_path, words):
+    assert_is_in_the_safe_area(ffmpeg(styled(tmp_path, words), 1.1))
+
+
+@pytest.mark.parametrize("said", [r"a{\b1}b", "a{note}b", r"a\Nb\hc", "a\\"])
+def test_braces_and_backslashes_are_drawn(ffmpeg, tmp_path, said):
+    """They take the room of their mirror images, which mean nothing in ASS."""
+    harmless = said.translate(str.maketrans("{}\\", "()/"))
+    boxes = [
+        ink_box(ffmpeg(styled(tmp_path, spoken(f"{text} bread"), look="swiss"), 1.4))
+        for text in (said, harmless)
+    ]
+    assert np.abs(np.subtract(*boxes)).max() <= 4
+
+
+def test_letters_that_the_look_lacks_come_from_a_font_in_the_file(ffmpeg, tmp_path):
+    ffmpeg(styled(tmp_path, spoken("Свежий хлеб 🥖"), look="dusk"), 1.1)
+    assert "-> NotoEmoji" in ffmpeg.log
+    assert "-> /" not in ffmpeg.log and "not found" not in ffmpeg.log
+
+
+def test_the_printed_command_burns_them_in_whatever_the_path(ffmpeg, tmp_path):
+    folder = tmp_path / ' it\'s a=b: "one", [two]; \\ $HOME é'
+    folder.mkdir()
+    source, output = write_transcript(folder, TALK), folder / "my talk.ass"
+    *_, command = emphasize_file(source, output, look="headline", shape=SMALL_STORY, density=1)
+    video = f"ffmpeg -f lavfi -i color=green:{SMALL_STORY}:r=2:d=2 video.mp4"
+    still = "ffmpeg -ss 1.5 -i captioned.mp4 -frames:v 1 still.png"
+    subprocess.run(f"{video} && {command} && {still}", shell=True, cwd=tmp_path, check=True)
+    red = pixels((tmp_path / "still.png").read_bytes())[..., 0]
+    assert (red > 200).sum() > 500
+
+
+@pytest.mark.parametrize("path", sorted((CASES / "subtitles").iterdir()), ids=lambda p: p.name)
+def test_subtitles_keep_their_cues(tmp_path, path):
+    def cues(format):
+        emphasize_file(path, tmp_path / f"a.{format}")
+        return [(cue.start, cue.end) for cue in pysubs2.load(tmp_path / f"a.{format}") if cue.text]
+
+    assert np.abs(np.subtract(cues("ass"), cues("srt"))).max() <= 5
+
+
+def test_a_line_that_rolls_on_is_not_lit_again(tmp_path):
+    cues = "0:00:01,0 --> 0:00:03,0\nwe bake bread\n\n"
+    cues += "0:00:03,0 --> 0:00:05,0\nwe bake bread\nall night\n"
+    (tmp_path / "a.srt").write_text(cues)
+    emphasize_file(tmp_path / "a.srt", tmp_path / "a.ass", top=0, always=["bread", "night"])
+    first, second = pysubs2.load(tmp_path / "a.ass")
+    assert second.plaintext == "we bake bread\nall night"
+    assert [re.findall(r"\\t\((\d+)", cue.text) for cue in (first, second)] == [["1090"], ["750"]]
+
+
+def test_a_file_without_times_cannot_become_captions(tmp_path):
+    (tmp_path / "a.txt").write_text("Go far")
+    with pytest.raises(EmphasisError, match="has no timings"):
+        emphasize_file(tmp_path / "a.txt", tmp_path / "a.ass")
