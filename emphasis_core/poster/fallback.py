@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import islice
 
 import regex
 
@@ -19,6 +20,7 @@ _PACKAGES = {
     r"\P{C}": "fonts-noto-core",
 }
 _NAMED = 8
+_SEARCHES = 12
 
 
 def with_installed_fonts(look: Look, text: str) -> Look:
@@ -43,9 +45,9 @@ def _covering(
         scripts[script_of(grapheme)].append(grapheme)
     fonts: list[Font] = []
     for graphemes in scripts.values():
-        for index, grapheme in enumerate(graphemes):
-            if not any(font.has(grapheme) for font in fonts):
-                fonts += filter(None, [best_font(graphemes[index:], weight, has_serifs, region)])
+        wanting = (g for g in graphemes if not any(font.has(g) for font in fonts))
+        for first in islice(wanting, _SEARCHES):
+            fonts += filter(None, [best_font([first, *graphemes], weight, has_serifs, region)])
     return tuple(fonts)
 
 
@@ -53,7 +55,7 @@ def about_stand_ins(runs: Sequence[Run]) -> str | None:
     used = (run.font.family for run in runs if run.font in run.style.installed_fonts)
     if not (families := ", ".join(dict.fromkeys(used))):
         return None
-    return f"What the poster's own fonts lack is set in {families}."
+    return f"Characters that the poster's fonts lack are set in {families}."
 
 
 def about_missing(runs: Sequence[Run]) -> str | None:

@@ -4,6 +4,7 @@ import io
 import unicodedata
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import islice
 from pathlib import Path
 
 import uharfbuzz
@@ -17,8 +18,10 @@ UNITS_PER_EM = 1000
 REGULAR, HEAVY = 400, 800
 MAX_FONT_BYTES = 20_000_000
 
-_OUTLINE_TABLES = {"glyf", "CFF ", "CFF2"}
-_LETTERS_TRIED = 2000
+_OUTLINE_TABLES = ("glyf", "CFF ", "CFF2")
+# Nothing but its checksum shows damage in one of these.
+_CHECKED_TABLES = (*_OUTLINE_TABLES, "loca", "hmtx")
+_LETTERS_TRIED = _REMEMBERED_OUTLINES = 2000
 _Name, _Style = uharfbuzz.OTNameIdPredefined, uharfbuzz.StyleTag
 
 
@@ -68,21 +71,31 @@ class Font:
         return bool(face.has_color_png or face.has_color_layers or face.has_color_paint)
 
     def has(self, characters: str) -> bool:
-        return all(map(self._sets, characters))
+        """A kit's font may list a letter, and yet leave it blank or give it no width."""
+        is_listed = all(self.shaper.get_nominal_glyph(ord(c)) for c in characters)
+        return is_listed and (isinstance(self.source, Path) or all(map(self._draws, characters)))
 
     def outline(self, glyph: int) -> str:
         """SVG path data, in font units with y upwards."""
-        if glyph not in self._outlines:
+        if (path := self._outlines.get(glyph)) is None:
             pen = SVGPathPen(None, ntos=lambda value: f"{round(value, 1):g}")
             self.shaper.draw_glyph_with_pen(glyph, pen)
-            self._outlines[glyph] = pen.getCommands()
-        return self._outlines[glyph]
+            if len(self._outlines) > _REMEMBERED_OUTLINES:
+                self._outlines.clear()
+            path = self._outlines[glyph] = pen.getCommands()
+        return str(path)
 
-    def _sets(self, character: str) -> bool:
-        """A font may list a letter, and yet leave it blank or give it no width."""
+    def subset(self, characters: str) -> bytes:
+        """A font file with only what these need."""
+        wanted = uharfbuzz.SubsetInput()
+        wanted.unicode_set.update(set(map(ord, characters)))
+        wanted.layout_feature_tag_set.add(int.from_bytes(b"lnum"))
+        return bytes(uharfbuzz.subset(self.shaper.face, wanted).blob.data)
+
+    def _draws(self, character: str) -> bool:
         glyph, kind = self.shaper.get_nominal_glyph(ord(character)), unicodedata.category(character)
-        if not glyph or kind[0] not in "LNPZ" or kind == "Lm":
-            return bool(glyph)
+        if kind[0] not in "LNPZ" or kind == "Lm":
+            return True
         is_drawn = kind[0] == "Z" or self.outline(glyph)
         return bool(is_drawn and self.shaper.get_glyph_h_advance(glyph) > 0)
 
@@ -106,21 +119,22 @@ def read_font(data: bytes, name: str) -> Font:
         )
     if data.startswith(b"wOF"):
         raise EmphasisError(f"{name} is a web font (WOFF). {remedy}")
+    font = Font.of(data)
+    letters = "".join(
+        islice(filter(str.isalnum, map(chr, font.shaper.face.unicodes)), _LETTERS_TRIED)
+    )
     try:
-        reader = TTFont(io.BytesIO(data), fontNumber=0, lazy=True, checkChecksums=2).reader
-        outlines = [reader[tag] for tag in _OUTLINE_TABLES.intersection(reader.tables)]
+        tables = TTFont(io.BytesIO(data), fontNumber=0, lazy=True, checkChecksums=2).reader
+        checked = {tag: tables[tag] for tag in _CHECKED_TABLES if tag in tables}
+        font.subset(letters)
     except Exception as error:  # fontTools raises whatever its parsing runs into.
         raise EmphasisError(f"{name} is not a font, or is damaged. {remedy}") from error
-    font = Font.of(data)
-    listed = [chr(code) for code in font.shaper.face.unicodes]
-    if not listed or any(t.offset + t.length > len(data) for t in reader.tables.values()):
-        raise EmphasisError(f"{name} is a damaged font. {remedy}")
-    letters = list(filter(str.isalnum, listed))[:_LETTERS_TRIED]
-    if not outlines or 2 * sum(map(font.has, letters)) <= len(letters):
+    has_outlines = not checked.keys().isdisjoint(_OUTLINE_TABLES)
+    if has_outlines and 2 * sum(map(font.has, letters)) > len(letters):
+        return font
+    if font.is_coloured:
         raise EmphasisError(
             f"{name} is a colour font, whose letters cannot take the kit's colours. Choose the "
             "plain version of it."
-            if font.is_coloured or not outlines
-            else f"{name} is damaged: its letters are blank or have no width. {remedy}"
         )
-    return font
+    raise EmphasisError(f"{name} is damaged: its letters are blank or have no width. {remedy}")

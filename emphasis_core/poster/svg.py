@@ -4,8 +4,6 @@ import base64
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-import uharfbuzz
-
 from emphasis_core.exports.markup import escape
 from emphasis_core.poster.artwork import artwork
 from emphasis_core.poster.blocks import Placed
@@ -105,10 +103,7 @@ def _span(part: Placed) -> str:
 
 
 def _font_face(font: Font, text: str) -> str:
-    wanted = uharfbuzz.SubsetInput()
-    wanted.unicode_set.update(set(map(ord, text)))
-    wanted.layout_feature_tag_set.add(int.from_bytes(b"lnum"))
-    data = base64.b64encode(uharfbuzz.subset(font.shaper.face, wanted).blob.data).decode()
+    data = base64.b64encode(font.subset(text)).decode()
     return (
         f"@font-face{{font-family:'{font.family}';font-weight:{font.weight_class};"
         f"font-style:{_slope(font)};src:url(data:font/sfnt;base64,{data})}}"

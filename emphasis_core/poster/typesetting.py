@@ -18,8 +18,7 @@ from emphasis_core.poster.looks import Style
 _LONGEST_REMEMBERED = 24
 _STAND_IN, _HEAVY_STAND_IN, _EMOJI = "Inter_500Medium", "Inter_900Black", "NotoEmoji_500Medium"
 _GRAPHEME = regex.compile(r"\X")
-# The second is a keycap's digit, which an emoji font leaves blank.
-_NEEDS_NO_GLYPH = regex.compile(r"\p{Default_Ignorable_Code_Point}|.(?=\ufe0f?\u20e3)")
+_NEEDS_NO_GLYPH = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 _SPACE = regex.compile(r"\s")
 _STYLED = regex.compile(r"\p{Decomposition_Type=Font}")
 _LETTER_IN_A_NAME = regex.compile(r"(?:LATIN (?:CAPITAL|SMALL) LETTER|LETTER SMALL CAPITAL) (\w)$")
@@ -112,12 +111,13 @@ _remembered = lru_cache(maxsize=4096)(_typeset)
 def _itemised(text: str, style: Style) -> Iterator[tuple[str, Font, str | None]]:
     """Each grapheme with its font and script. Spaces and stops go with the script before them."""
     graphemes = _graphemes(text, style)
+    fonts = {each: _font_for(each, style) or shipped_font(_STAND_IN) for each in set(graphemes)}
     current, font = next(filter(None, map(script_of, graphemes)), None), None
     for grapheme in graphemes:
         current = script_of(grapheme) or current
         is_neutral = grapheme.isascii() and not grapheme.isalnum()
         if not (is_neutral and font in style.installed_fonts and font and font.has(grapheme)):
-            font = _font_for(grapheme, style) or shipped_font(_STAND_IN)
+            font = fonts[grapheme]
         yield grapheme, font, current
 
 

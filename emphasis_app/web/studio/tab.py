@@ -98,7 +98,7 @@ def _kit_form(files: KitFiles) -> None:
 
 
 def _download_buttons() -> dict[str, Any]:
-    buttons, main = dict[str, Any](), {"variant": "primary", "min_width": 140, "scale": 3}
+    buttons, main = dict[str, Any](), {"variant": "primary", "min_width": 400, "scale": 3}
     with gr.Row(elem_id="poster-downloads"):
         for format, label in _DOWNLOADS.items():
             name = f"download-{format}"

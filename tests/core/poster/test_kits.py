@@ -99,6 +99,10 @@ def overwritten(data, start, length):
     return data[:start] + b"\xff" * length + data[start + length :]
 
 
+def with_a_damaged(table):
+    return overwritten(ANTON.read_bytes(), TTFont(ANTON).reader.tables[table].offset, 100)
+
+
 def test_a_kits_font_goes_before_an_installed_one(tmp_path):
     font = anton("A")
     for table in font["cmap"].tables:
@@ -121,15 +125,12 @@ def test_a_letter_that_a_kits_font_cannot_draw_comes_from_the_look(tmp_path, spo
         (lambda: font_file(layered(anton())), "colour font"),
         (lambda: font_file(blank(anton())), "blank"),
         (lambda: font_file(without_widths(anton())), "no width"),
-        (
-            lambda: overwritten(
-                ANTON.read_bytes(), TTFont(ANTON).reader.tables["glyf"].offset, 900
-            ),
-            "damaged",
-        ),
+        (lambda: with_a_damaged("glyf"), "damaged"),
+        (lambda: with_a_damaged("hmtx"), "damaged"),
+        (lambda: with_a_damaged("GPOS"), "damaged"),
     ],
 )
-def test_a_font_that_would_draw_nothing_is_refused(tmp_path, font, cause):
+def test_a_font_that_cannot_be_drawn_is_refused(tmp_path, font, cause):
     with pytest.raises(EmphasisError, match=cause):
         make_poster(SALE, kit=write_kit(tmp_path, font=font()))
 

@@ -36,7 +36,7 @@ def runs(poster):
 @pytest.mark.parametrize(("family", "text"), SCRIPTS.items(), ids=SCRIPTS)
 def test_a_script_is_drawn_with_no_kit_and_no_box_and_reads_back(family, text):
     poster = make_poster(document(text, {0}), look="swiss", shape="360x360")
-    assert poster.notices == (f"What the poster's own fonts lack is set in {family}.",)
+    assert poster.notices == (f"Characters that the poster's fonts lack are set in {family}.",)
     assert all(glyph.number for run in runs(poster) for glyph in run.glyphs)
     weights = {run.style.weight: run.font.weight_class for run in runs(poster) if run.glyphs}
     assert weights[800] >= 700 > weights[400]
