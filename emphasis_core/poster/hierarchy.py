@@ -176,7 +176,8 @@ def _lead(body: Sequence[_Typed], language: str) -> tuple[int, int]:
     candidates = _names(words, pinned or range(len(items)), language)
     first, last = items[max(candidates, key=lambda n: _merit(words[n], is_first=not n))]
     is_introduction = not any(word.selected for word in body[first].words)  # "Join us for"
-    return first + (is_introduction and any(line.words for line in body[first + 1 : last])), last
+    goes_on = any(line.words for line in body[first + 1 : last])
+    return first + 1 if is_introduction and goes_on else first, last
 
 
 def _names(items: Sequence[Sequence[Word]], among: Sequence[int], language: str) -> Sequence[int]:

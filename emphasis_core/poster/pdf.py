@@ -1,7 +1,7 @@
 """Posters as the pages of a PDF: vector artwork, and over it text that can be selected.
 
-svg2pdf converts the artwork. Given the text too, it would shape it anew, without our figures or a
-variable font's weight, and Arabic and Hindi would not read back as they were typed.
+svg2pdf converts the artwork. Given the text too, it would shape it anew, without lining figures,
+and it crashes on a line that mixes Hindi with digits.
 """
 
 import io

@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from emphasis_core.locations import ASSETS
+from emphasis_core.poster.installed import installed_fonts
 from tests.support.making import missing
 
 ANTON = ASSETS / "fonts" / "Anton_400Regular.ttf"
@@ -42,8 +43,6 @@ def poppler(program, pdf, *options):
 
 
 def needs_noto():
-    from emphasis_core.poster.installed import installed_fonts
-
     families = {font.family for font in installed_fonts(400)}
     if not {"Noto Sans CJK SC", "Noto Sans Thai", "Noto Color Emoji"} <= families:
         missing("the fonts in packages.txt")

@@ -4,8 +4,9 @@ import pytest
 
 from benchmarks.contact_sheet import POSTS, body_share
 from emphasis_core import EmphasisError
+from emphasis_core.poster.arrangements import LEGIBLE
 from emphasis_core.poster.canvas import SHAPES, Canvas
-from emphasis_core.poster.composition import LEGIBLE, compose
+from emphasis_core.poster.composition import compose
 from emphasis_core.poster.design import make_design
 from emphasis_core.poster.hierarchy import find_hierarchy
 from emphasis_core.poster.kit import Kit

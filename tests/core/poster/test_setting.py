@@ -18,6 +18,8 @@ from tests.support.making import document
 from tests.support.posters import pixels
 from tests.support.strategies import any_text, documents
 
+HALF_SIZED = [f"{width // 2}x{height // 2}" for width, height in SHAPES.values()]
+
 
 def lead(text, selected=(), look="swiss", shape="square"):
     return compose(find_hierarchy(document(text, selected)), make_design(look, shape)).blocks[
@@ -47,7 +49,7 @@ def assert_fits(marked, look, shape):
     assert area.top - slack <= rows.min() <= rows.max() <= area.bottom + slack
 
 
-@pytest.mark.parametrize("shape", [*SHAPES, "1584x396", "64x900"])
+@pytest.mark.parametrize("shape", [*HALF_SIZED, "792x198", "64x900"])
 @pytest.mark.parametrize("look", LOOKS)
 def test_every_look_fits_in_every_shape(look, shape):
     assert_fits(
@@ -61,7 +63,7 @@ def test_every_look_fits_in_every_shape(look, shape):
     ids=len,
 )
 def test_awkward_texts_fit(text):
-    assert_fits(document(text, {0}), "editorial", "square")
+    assert_fits(document(text, {0}), "editorial", "540x540")
 
 
 @settings(max_examples=60)
