@@ -12,6 +12,7 @@ from emphasis_core.poster.blocks import Align, Block, set_block
 from emphasis_core.poster.breaking import Room
 from emphasis_core.poster.canvas import Rectangle
 from emphasis_core.poster.design import Design
+from emphasis_core.poster.direction import levels_of
 from emphasis_core.poster.hierarchy import Hierarchy, Mark, MarkedLine
 from emphasis_core.poster.looks import Look, Style
 
@@ -118,10 +119,12 @@ def _footer(
 
 
 def suits_columns(hierarchy: Hierarchy) -> bool:
-    """A long address needs the whole width."""
+    """A long address needs the whole width, and columns are read from the left."""
     lesser = (*hierarchy.below, *hierarchy.footer)
     has_address = any(_LONG_WORD.search(line.text) for line in lesser)
-    return _has_text(hierarchy.below) and not _has_text(hierarchy.above) and not has_address
+    is_right_to_left = any(levels_of(line.text)[0] for line in hierarchy.lead)
+    is_led = _has_text(hierarchy.below) and not _has_text(hierarchy.above)
+    return is_led and not has_address and not is_right_to_left
 
 
 def _large(look: Look) -> Mapping[Mark, Style]:

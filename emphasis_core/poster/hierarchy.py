@@ -26,7 +26,7 @@ _MOST_ITEMS = 9
 _FIRST_LINES_ADVANTAGE = 2.0
 _UNSELECTED = 0.1
 _LINK = regex.compile(r"[-–/]| ?[&+] ?")
-_STOPS = regex.compile(r"\p{Terminal_Punctuation}*")
+_STOPS = regex.compile(r"""[\p{Terminal_Punctuation}"”»」]*""")
 _SEPARATORS = " \t|·•–—-"
 
 
@@ -127,7 +127,8 @@ def _marks(document: Document) -> list[Mark]:
             marks[word.start : word.end] = ["quiet"] * len(word.text)
     last = None
     for start, end in phrases(document):
-        # A stop is set like the word before it, and a link such as a dash like those around it.
+        # A stop or a quote is set like the word that it touches, and a link like those around it.
+        start -= document.text[start - 1 : start] in tuple('"“«「')
         start = last if last and _LINK.fullmatch(document.text, last, start) else start
         last = stops.end() if (stops := _STOPS.match(document.text, end)) else end
         marks[start:last] = ["strong"] * (last - start)

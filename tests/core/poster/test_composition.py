@@ -114,6 +114,12 @@ def test_an_author_stands_small_beneath_the_quote(fast):
     assert max(blocks["attribution"].type_sizes) < min(blocks["lead"].type_sizes) / 2
 
 
+def test_quotes_stops_and_links_are_set_like_the_words_that_they_touch():
+    (line,) = find_hierarchy(document('Say "Mon–Fri!" now', {"Mon", "Fri"})).lead
+    strong = (c for c, mark in zip(line.text, line.marks, strict=True) if mark == "strong")
+    assert "".join(strong) == "“Mon–Fri!”"
+
+
 def test_a_story_keeps_clear_of_the_strips_that_apps_cover():
     area = Canvas.of("story").safe_area
     assert area.top >= 250
