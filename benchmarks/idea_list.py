@@ -27,6 +27,7 @@ class Idea:
 
 _BASE, _FUSION = "Frozen roberta-base", "The fusion"
 _LARGE_LORA = "distfuse/roberta-large-lora-1"
+_LIGHTEST = tuple(f"distfuse/{name}-{n}" for name in ("bert-base-cased", "gpt2") for n in (1, 2, 3))
 _OTHER_ENCODERS = (
     "roberta-large",
     "bert-large-cased",
@@ -58,6 +59,19 @@ IDEAS = [
         _FUSION,
         Fused(without=(_LARGE_LORA,), sharpen=False),
         Fused(),
+    ),
+    Idea("Leaving out bert-base-cased and gpt2", _FUSION, Fused(), Fused(without=_LIGHTEST)),
+    *(
+        idea
+        for name, member, replaced, folds in (
+            ("Deeper LoRA", "roberta-large-deeper", (_LARGE_LORA,), 1),
+            ("Longer LoRA", "roberta-large-longer", (_LARGE_LORA,), 1),
+            ("LoRA ModernBERT-large", "ModernBERT-large-lora", _LIGHTEST, 1),
+        )
+        for idea in (
+            Idea(name, "The tuned member", _LARGE_LORA, member, folds),
+            Idea(f"{name} as a member", _FUSION, Fused(), Fused((member,), replaced), folds),
+        )
     ),
     Idea("LoRA flan-t5-base as a member", _FUSION, Fused(), Fused(("flan-t5-base-lora",)), 2),
     Idea("Tuned MiniLM as a member", _FUSION, Fused(), Fused(("minilm/all-MiniLM-L6-v2-1",))),

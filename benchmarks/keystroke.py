@@ -1,14 +1,12 @@
 """From a keystroke to the painted heatmap in Chromium, and how much of that is the server's."""
 
 import io
-import shutil
 import statistics
-import sys
 from typing import TYPE_CHECKING
 
 from PIL import Image
 
-from benchmarks.measuring import median_ms, served_app, texts
+from benchmarks.measuring import chromium_page, median_ms, served_app, texts
 from emphasis_app.web.widgets.heatmap import heatmap_passages
 from emphasis_core import Emphasizer
 from emphasis_core.text.splitting import MAX_CHARACTERS
@@ -77,15 +75,8 @@ def add_photo(page: "Page") -> None:
 
 
 def main() -> None:
-    from playwright.sync_api import sync_playwright
-
     typed = texts(TEXTS)
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        sys.exit("There is no chromium on PATH. Install it and run this again.")
-    with served_app() as address, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(viewport={"width": 1280, "height": 900})
-        page.goto(address)
+    with served_app() as address, chromium_page(address) as page:
         page.wait_for_selector("#poster img")
         page.evaluate(_WATCH)
         timings = type_texts(page, typed)

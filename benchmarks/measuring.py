@@ -3,6 +3,7 @@
 import os
 import random
 import resource
+import shutil
 import socket
 import statistics
 import subprocess
@@ -10,10 +11,14 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
 
 import httpx
 
 from training.data.sources import SAMPLE, read_data
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Page
 
 EMPHASIS = [sys.executable, "-m", "emphasis_app.cli"]
 
@@ -57,3 +62,16 @@ def served_app() -> Iterator[str]:
             yield address
         finally:
             app.kill()
+
+
+@contextmanager
+def chromium_page(address: str) -> Iterator["Page"]:
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        sys.exit("There is no chromium on PATH. Install it and run this again.")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(viewport={"width": 1280, "height": 900})
+        page.goto(address)
+        yield page

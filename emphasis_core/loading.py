@@ -1,5 +1,6 @@
 """Open a model folder of any kind. This is the only place that asks which kind it is."""
 
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from emphasis_core.errors import EmphasisError, brief, explaining_missing_packages
@@ -18,19 +19,30 @@ from emphasis_core.models.protocol import Model
 from emphasis_core.models.settings import SpanSettings
 
 
-def open_model(folder: Path) -> Model:
+def open_model(folder: Path, open_member: Callable[[str], Model] | None = None) -> Model:
+    """`open_member` gives a fusion its members by name, for a caller who keeps them open."""
     config = read_config(folder)
     verify(folder, config)
     try:
         with explaining_missing_packages(f"A model of kind {config.kind}"):
-            return _build(folder, config)
+            return _build(folder, config, open_member)
     except (EmphasisError, MemoryError):
         raise
     except Exception as error:  # torch, safetensors and onnxruntime share no base class.
         raise damaged(folder, brief(error)) from error
 
 
-def _build(folder: Path, config: ModelConfig) -> Model:
+def showing_progress(names: Sequence[str]) -> Iterator[str]:
+    """On a terminal, a bar names each while it loads."""
+    from tqdm import tqdm
+
+    with tqdm(names, bar_format="{desc} {bar:20} {n} of {total}", disable=None, leave=False) as bar:
+        for name in bar:
+            bar.set_description_str(f"Loading {name}")
+            yield name
+
+
+def _build(folder: Path, config: ModelConfig, open_member: Callable[[str], Model] | None) -> Model:
     # Imported on demand, so that an ONNX model never loads torch.
     match config:
         case OnnxConfig(spans=SpanSettings() as spans):
@@ -56,8 +68,9 @@ def _build(folder: Path, config: ModelConfig) -> Model:
         case FusionConfig():
             from emphasis_core.models.fusion import fusion_weights
             from emphasis_core.networks.fused_members import Fusion
-            from emphasis_core.networks.member import Member
 
             fusion_weights(config, config.members)  # Fails now if the logits do not fit.
-            members = {name: open_model(member_folder(folder, name)) for name in config.members}
-            return Fusion(config, members)
+            if open_member:
+                return Fusion(config, {name: open_member(name) for name in config.members})
+            names = showing_progress(config.members)
+            return Fusion(config, {name: open_model(member_folder(folder, name)) for name in names})

@@ -13,12 +13,14 @@ from emphasis_app.web.models import tab as models
 from emphasis_app.web.services.access import Access
 from emphasis_app.web.services.downloads import Downloads
 from emphasis_app.web.services.kit_files import KitFiles
+from emphasis_app.web.services.loader import Loader
 from emphasis_app.web.services.model_cache import ModelCache
 from emphasis_app.web.services.workers import Workers
 from emphasis_app.web.studio import tab as studio
 from emphasis_app.web.studio.file_routes import file_routes
 from emphasis_app.web.studio.handlers import Studio
 from emphasis_app.web.train import tab as train
+from emphasis_core.comparison.scoring import DEFAULT_ENSEMBLE
 from emphasis_core.models.catalog import DEFAULT_MODEL
 
 MAX_WAITING_REQUESTS = 64
@@ -31,15 +33,21 @@ _MASTHEAD = (
 )
 
 
-def build_page(access: Access) -> tuple[gr.Blocks, list[Route]]:
-    """With it, the routes that its scripts need beside Gradio's."""
+def build_page(access: Access, *, preload: bool = False) -> tuple[gr.Blocks, list[Route]]:
+    """With it, the routes that its scripts need beside Gradio's.
+
+    With `preload`, the ensemble's backbones that are at hand start to load in the background.
+    """
     model_cache = ModelCache()
     # This loads the language detector and the finder of addresses too.
     model_cache.emphasizer(DEFAULT_MODEL)("La primera tecla no espera: example.org")
 
+    loader = Loader(model_cache)
+    if preload:
+        loader.load([model_cache.entry(DEFAULT_ENSEMBLE)])
     workers = Workers(has_left)
     downloads, kit_files = Downloads(), KitFiles(workers)
-    handlers = Studio(model_cache, downloads, kit_files, workers)
+    handlers = Studio(model_cache, downloads, loader, kit_files, workers)
     page = gr.Blocks(title="Emphasis Studio", analytics_enabled=False, delete_cache=(_HOUR, _HOUR))
     with page:
         markup(_MASTHEAD)
@@ -57,7 +65,7 @@ def build_page(access: Access) -> tuple[gr.Blocks, list[Route]]:
             with new_tab("Batch") as tab:
                 batch.build(model_cache, kit_files, workers, page, tab, access)
             with new_tab("Compare") as tab:
-                compare.build(model_cache, downloads, page, tab)
+                compare.build(model_cache, downloads, loader, page, tab)
             with new_tab("Models") as tab:
                 models.build(model_cache, page, tab, tabs)
             with new_tab("Train") as tab:

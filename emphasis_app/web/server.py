@@ -54,12 +54,13 @@ def serve(
 ) -> None:
     if mcp and not find_spec("mcp"):
         raise EmphasisError("--mcp needs the extra `mcp`. In a clone, run `pip install '.[mcp]'`.")
-    default = "0.0.0.0" if os.environ.get("SPACE_ID") else "127.0.0.1"
+    is_space = bool(os.environ.get("SPACE_ID"))
+    default = "0.0.0.0" if is_space else "127.0.0.1"
     host = host or os.environ.get("GRADIO_SERVER_NAME") or default
     _meet_zero_gpu()
     access = Access.for_host(host)
     use_own_folder()
-    page, routes = build_page(access)
+    page, routes = build_page(access, preload=is_space)
     try:
         _, address, _ = page.launch(
             server_name=f"[{host}]" if ":" in host and "[" not in host else host,

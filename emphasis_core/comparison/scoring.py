@@ -5,9 +5,9 @@ from pathlib import Path
 
 from emphasis_core.comparison.ensemble import BackboneGroup, Ensemble
 from emphasis_core.comparison.rows import Comparison, MemberScores, compare_scores
-from emphasis_core.loading import open_model
+from emphasis_core.loading import open_model, showing_progress
 from emphasis_core.models.catalog import Entry, find_model
-from emphasis_core.models.protocol import Model
+from emphasis_core.models.protocol import Model, Scores
 from emphasis_core.reading.reader import split_by_role
 from emphasis_core.text.passage import Passage
 
@@ -36,9 +36,9 @@ def compare(
     groups = ensemble.choose(backbones)
     typed_passages, structure = split_by_role(text, ensemble.config.passages)
     passages = [typed_passage.passage for typed_passage in typed_passages]
-    scores = {
-        name: own for group in groups for name, own in score_group(group, passages, opener).items()
-    }
+    by_name, scores = {group.name: group for group in groups}, dict[str, Sequence[Scores]]()
+    for name in showing_progress(list(by_name)) if opener is open_entry else by_name:
+        scores |= score_group(by_name[name], passages, opener)
     return compare_scores(ensemble, groups, text, typed_passages, scores, structure)
 
 

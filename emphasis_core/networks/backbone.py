@@ -183,6 +183,8 @@ class Backbone:
         if not changes:
             return self.model(**inputs)
         with changes.adapting(self.model):
+            if not changes.weights:
+                return self.model(**inputs)
             return functional_call(self.model, changes.weights, kwargs=inputs)
 
 

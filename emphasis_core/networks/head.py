@@ -29,6 +29,15 @@ def length_mask(lengths: Tensor) -> Tensor:
     return torch.arange(int(lengths.max()), device=lengths.device) < lengths[:, None]
 
 
+def reverse(values: Tensor, lengths: Tensor | None) -> Tensor:
+    """[..., passages, longest, size], with each passage's tokens backwards and its padding last."""
+    if lengths is None:
+        return values.flip(1)
+    steps = torch.arange(values.shape[-2], device=values.device)
+    order = (lengths[:, None] - 1 - steps) % values.shape[-2]
+    return values.gather(-2, order[:, :, None].expand_as(values))
+
+
 class LayerAttention(nn.Module):
     def __init__(self, layers: int, dropout: float) -> None:
         super().__init__()
@@ -65,14 +74,7 @@ class BiLstm(nn.Module):
         self.backwards = nn.LSTM(size, size - size // 2, batch_first=True)
 
     def forward(self, hidden: Tensor, lengths: Tensor | None) -> Tensor:
-        def reverse(values: Tensor) -> Tensor:
-            if lengths is None:
-                return values.flip(1)
-            steps = torch.arange(values.shape[1], device=values.device)
-            order = (lengths[:, None] - 1 - steps) % values.shape[1]  # Padding stays at the end.
-            return values.gather(1, order[:, :, None].expand_as(values))
-
-        backwards = reverse(self.backwards(reverse(hidden))[0])
+        backwards = reverse(self.backwards(reverse(hidden, lengths))[0], lengths)
         return torch.cat([self.forwards(hidden)[0], backwards], dim=-1)
 
 
@@ -129,9 +131,12 @@ class Head(nn.Module):
         return nn.functional.logsigmoid(logits) if self.settings.output == "sigmoid" else logits
 
     def predict(self, vectors: Tensor, features: TokenFeatures, calibrated: bool) -> list[Scores]:
-        """Each passage's strengths: a `calibrated` sigmoid's own, or else an estimate."""
-        logits, lengths = self(vectors, features).float().cpu(), features.lengths.tolist()
-        rows = [row[:length] for row, length in zip(logits, lengths, strict=True)]
+        return self.strengths(self(vectors, features), features.lengths, calibrated)
+
+    def strengths(self, logits: Tensor, lengths: Tensor, calibrated: bool) -> list[Scores]:
+        """Each passage's: a `calibrated` sigmoid's own, or else an estimate."""
+        padded = zip(logits.float().cpu(), lengths.tolist(), strict=True)
+        rows = [row[:length] for row, length in padded]
         if calibrated and self.settings.output == "sigmoid":
             return [row.sigmoid().numpy() for row in rows]
         return [estimate_strengths(self.log_weights(row).softmax(dim=0).numpy()) for row in rows]

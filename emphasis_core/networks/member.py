@@ -1,6 +1,7 @@
 """A member: one backbone with one set of hyperparameters, in all its folds."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 import torch
@@ -13,6 +14,7 @@ from emphasis_core.networks.backbone import shared_backbone
 from emphasis_core.networks.batching import in_batches
 from emphasis_core.networks.devices import explaining_device_errors, in_full_precision
 from emphasis_core.networks.head import Head
+from emphasis_core.networks.head_stack import HeadStack
 from emphasis_core.networks.tagger import open_tagger
 from emphasis_core.networks.token_features import TokenFeatures, token_features
 from emphasis_core.networks.weights import load_weights, split_folds, under
@@ -58,15 +60,21 @@ class Member(Model):
         # Rounding to int8 magnifies the last digits that padding changes, so passages go alone.
         together = [[own] for own in pieces] if backbone.is_int8 else [pieces]
 
-        def run(changes: TunedWeights | None = None) -> Tensor:
+        def read(changes: TunedWeights | None = None) -> Tensor:
             return torch.cat([backbone.read(own, reading, changes) for own in together])
 
-        def read(changes: TunedWeights | None) -> Tensor:
-            return run(changes) if changes else batch.once((spelling, reading), run)
-
-        def score(head: Head, vectors: Tensor) -> list[Scores]:
+        def run(head: Head | HeadStack, changes: TunedWeights | None) -> Tensor:
+            vectors = read(changes) if changes else batch.once((spelling, reading), read)
             with in_full_precision(backbone.device):
-                return head.predict(vectors, features, self.config.calibrated)
+                return head(vectors, features)
 
-        by_fold = [score(head, read(own)) for head, own in self.folds]
+        logits = run(self._stack, None) if self._stack else [run(*fold) for fold in self.folds]
+        head, calibrated = self.folds[0][0], self.config.calibrated
+        by_fold = [head.strengths(own, features.lengths, calibrated) for own in logits]
         return [blend(folds) for folds in zip(*by_fold, strict=True)]
+
+    @cached_property
+    def _stack(self) -> HeadStack | None:
+        heads, changes = zip(*self.folds, strict=True)
+        can_stack = not any(changes) and self.config.head.hidden_size % 2 == 0
+        return HeadStack(heads) if can_stack and heads[1:] else None

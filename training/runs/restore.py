@@ -2,15 +2,16 @@
 
 `python -m training.runs.restore distfuse DIR`, then `emphasis train distfuse --out DIR`. Each
 stored fold model scores its held-out texts anew, on the vectors that the preset now asks for. A
-refit keeps no fold models, so such a member is left to be trained.
+refit is kept too, but its fold models were not, so they are trained again for their scores.
 """
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from emphasis_core.models.catalog import find_model
 from emphasis_core.models.configs import WEIGHTS_FILE, member_folder
-from emphasis_core.networks.weights import load_weights, split_folds, under
+from emphasis_core.networks.weights import Weights, load_weights, split_folds, under
 from training.data.sources import read_corpora
 from training.evaluation.report import Report, read_report
 from training.learning.encoding import EncodedCorpus
@@ -28,23 +29,32 @@ def restore(run: Run, folder: Path, report: Report) -> None:
     storage = open_storage(run, None)
     for part in run.recipe.members:
         search = Search(run, part, storage)
-        if part.tuning == "frozen" and run.recipe.serving(part) == "folds" and not search.records():
-            _restore_folds(run, part, folder, report)
-            search.adopt([record for record in report.trials if record.backbone == part.label])
+        records = {t.number: t for t in report.trials if t.backbone == part.label}
+        kept = [
+            (
+                Trial(run, part.label, member.trial, records[member.trial].parameters),
+                split_folds(load_weights(member_folder(folder, member.name) / WEIGHTS_FILE)),
+            )
+            for member in report.members
+            if member.backbone == part.label
+        ]
+        if run.recipe.serving(part) == "refit":
+            for trial, (weights,) in kept:
+                trial.store_fold(None, weights, [])
+        elif part.tuning == "frozen" and not search.records():
+            _score_folds(run, part, kept)
+            search.adopt(list(records.values()))
 
 
-def _restore_folds(run: Run, part: MemberRecipe, folder: Path, report: Report) -> None:
+def _score_folds(run: Run, part: MemberRecipe, kept: Sequence[tuple[Trial, list[Weights]]]) -> None:
     run.announce("scoring the stored fold models", part.label)
     corpus = EncodedCorpus(part, run.data.train, run.recipe.tagger)
-    parameters = {t.number: t.parameters for t in report.trials if t.backbone == part.label}
-    for member in (member for member in report.members if member.backbone == part.label):
-        trial = Trial(run, part.label, member.trial, parameters[member.trial])
+    for trial, folds in kept:
         learner = MemberLearner(part.with_parameters(trial.parameters), corpus)
-        folds = split_folds(load_weights(member_folder(folder, member.name) / WEIGHTS_FILE))
         for fold, weights in enumerate(folds, start=1):
             learner.head.load_state_dict(under("head", weights))
             trial.store_fold(fold, weights, learner.predict(run.split(fold).held_out))
-        run.announce(f"{member.name} scores {trial.score():.2f}", part.label)
+        run.announce(f"trial {trial.number} scores {trial.score():.2f}", part.label)
 
 
 if __name__ == "__main__":

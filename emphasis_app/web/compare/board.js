@@ -1,82 +1,61 @@
 // Compare's board. The browser keeps the rows' scores, so a tick or a chosen word runs no model.
 
 import { compareDrafts as drafts, openWithControls } from "../services/drafts.js";
+import { oneAtATime } from "../services/one_at_a_time.js";
 import { find, findAll, targetOf } from "../widgets/dom.js";
 
 const POLL_MS = 400;
-const PAUSE_MS = 600;
 
 /** @type {import("../gradio_bridge.js").View} */
 let view;
 /**
- * What the board is showing, which follows the draft once the typing pauses.
+ * What the board is showing, and the rows that have been scored for it so far.
  * @type {{model: string, text: string, word: number | null, findings: Record<string, object>, problems: Record<string, string>}}
  */
 let subject = { model: "", text: "", word: null, findings: {}, problems: {} };
 let table = "";
-let [drawings, pause, poll] = [0, 0, 0];
-let [isScoring, isTyping] = [false, false];
+let poll = 0;
 const ticks = (/** @type {string} */ field) => drafts.current[field].map(String);
 const request = () => ({ ...subject, off: ticks("off"), also: ticks("also") });
 
 /** @param {import("../gradio_bridge.js").View} given */
 export function mount(given) {
   view = given;
-  openWithControls(drafts, view, (name, value) => {
-    isTyping = name === "text";
-    return name === "model" ? { model: value, off: [] } : { [name]: value };
-  });
-  drafts.onChange(() => {
-    clearTimeout(pause);
-    if (drafts.current.text !== subject.text) view.element.toggleAttribute("data-stale", true);
-    pause = setTimeout(follow, isTyping ? PAUSE_MS : 0);
-    isTyping = false;
-  });
+  openWithControls(drafts, view, (name, value) => (name === "model" ? { model: value, off: [] } : { [name]: value }));
+  drafts.onChange(follow);
   view.element.addEventListener("click", onClick);
   view.element.addEventListener("keydown", onKey);
-  pause = setTimeout(follow);
+  setTimeout(follow);
 }
 
-/** Also tries again the rows that failed. */
-export function compareNow() {
-  clearTimeout(pause);
+export function retryFailedRows() {
   subject.problems = {};
   follow();
 }
 
 function follow() {
   const { text, model } = drafts.current;
-  if (model !== subject.model || text !== subject.text) subject = { model, text, word: null, findings: {}, problems: {} };
+  if (model !== subject.model || text !== subject.text) {
+    subject = { model, text, word: null, findings: {}, problems: {} };
+    view.element.toggleAttribute("data-stale", true);
+  }
   void draw();
 }
 
-// Only the latest drawing is shown. A row that is still to be scored then gets its turn.
-async function draw() {
-  const mine = ++drawings;
+// Each answer brings one more row. The next is asked for the newest text, which drops an older one.
+const draw = oneAtATime(async () => {
+  const asked = subject;
   clearTimeout(poll);
   const answer = await view.server.draw(request(), null);
-  if (mine !== drawings) return;
-  view.element.toggleAttribute("data-stale", !answer || drafts.current.text !== subject.text);
-  if (!answer || answer.downloading) poll = setTimeout(draw, answer ? POLL_MS : 5 * POLL_MS);
-  if (!answer) return;
+  view.element.toggleAttribute("data-stale", !answer || asked !== subject);
+  if (!answer) return void (poll = setTimeout(draw, 5 * POLL_MS));
+  Object.assign(asked.findings, answer.findings);
+  Object.assign(asked.problems, answer.problems);
+  if (answer.more) void draw();
+  else if (answer.waiting) poll = setTimeout(draw, POLL_MS);
   view.draw(answer.html);
   table = answer.table ?? "";
-  if (answer.pending && !isScoring) void score(answer.pending);
-}
-
-/**
- * One row at a time, so that rows fill in as they are ready and visitors take turns.
- * @param {string} key
- */
-async function score(key) {
-  const { findings, problems } = subject;
-  isScoring = true;
-  const answer = await view.server.score(request(), key);
-  isScoring = false;
-  if (answer?.findings) findings[key] = answer.findings;
-  else problems[key] = answer?.problem ?? "The server did not answer. Press Enter to try again.";
-  void draw();
-}
+});
 
 /** @param {HTMLElement} word */
 function choose(word) {

@@ -4,11 +4,13 @@ So ticking a backbone or choosing a word runs no model, and the server remembers
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from emphasis_app.web.compare.dev_text import DevText
+from emphasis_app.web.markup import without_paths
 from emphasis_app.web.services.downloads import Download, Downloads
+from emphasis_app.web.services.loader import Loader, Loading
 from emphasis_app.web.services.model_cache import ModelCache, missing_backbones
 from emphasis_core import EmphasisError
 from emphasis_core.comparison.ensemble import BackboneGroup, Ensemble
@@ -56,6 +58,16 @@ class Contender:
     problem: str
 
     @property
+    def models(self) -> list[Entry]:
+        source = self.source
+        return list(source.members.values()) if isinstance(source, BackboneGroup) else [source]
+
+    @property
+    def cost(self) -> int:
+        """A guess at its time, from the size of its backbone."""
+        return sum(backbone.download_bytes for backbone in self.models[0].downloads)
+
+    @property
     def is_pending(self) -> bool:
         """Whether it can score the text, and has yet to."""
         return self.ticked and not (self.findings or self.missing or self.problem)
@@ -80,15 +92,29 @@ class Board:
     word: int | None
     stands_in: bool
     is_shortened: bool
+    loading: Loading | None = None
 
     @property
     def contenders(self) -> list[Contender]:
         return [*self.backbones, *self.others]
 
+    @property
+    def pending(self) -> list[Contender]:
+        """The rows still to be scored, the quickest first."""
+        rows = (row for row in self.contenders if row.is_pending and self.typed_passages)
+        return sorted(rows, key=lambda row: row.cost)
+
+    def with_row(self, row: Contender) -> "Board":
+        backbones, others = (
+            [row if old.key == row.key else old for old in rows]
+            for rows in (self.backbones, self.others)
+        )
+        return replace(self, backbones=backbones, others=others)
+
 
 class Comparer:
-    def __init__(self, model_cache: ModelCache, downloads: Downloads) -> None:
-        self._models, self._downloads = model_cache, downloads
+    def __init__(self, model_cache: ModelCache, downloads: Downloads, loader: Loader) -> None:
+        self._models, self._downloads, self._loader = model_cache, downloads, loader
 
     def board(self, request: Request) -> Board:
         """Until some backbone can read the visitor's text, a stored example stands in for it."""
@@ -98,20 +124,43 @@ class Comparer:
         stand_in = self._board(request, example_texts()[0], stands_in=True)
         return stand_in if any(c.findings for c in stand_in.backbones) else board
 
-    def score(self, request: Request, key: str) -> Findings | SingleFindings:
+    def advance(self, request: Request) -> tuple[Board, dict[str, Any]]:
+        """Score one more row. With the board comes what the browser should keep, and do next.
+
+        A request does no more than that, so a newer text waits for one row at most.
+        """
         board = self.board(request)
-        source = _find(board.contenders, key).source
-        if isinstance(source, BackboneGroup):
-            passages = [typed_passage.passage for typed_passage in board.typed_passages]
-            return Findings.of_group(source, passages, self._models.model)
-        model, lender = self._models.model(source), self._models.lender()
-        return SingleFindings.of(board.text, model, source.config.passages, lender)
+        readers = (row for row in board.contenders if row.ticked and not row.is_stored)
+        wanted = [model for row in readers if not row.missing for model in row.models]
+        board = replace(board, loading=self._loader.load(wanted) if board.pending else None)
+        ready = [row for row in board.pending if self._loader.is_ready(row.models)]
+        is_downloading = any(row.is_downloading for row in board.contenders)
+        steps: dict[str, Any] = {
+            "more": bool(ready[1:]),
+            "waiting": is_downloading or len(ready) < len(board.pending),
+        }
+        if not ready:
+            return board, steps
+        try:
+            findings = self._score(ready[0].source, board)
+        except EmphasisError as error:
+            row = replace(ready[0], problem=without_paths(str(error)))
+            return board.with_row(row), steps | {"problems": {row.key: row.problem}}
+        row = replace(ready[0], findings=findings)
+        return board.with_row(row), steps | {"findings": {row.key: findings.model_dump()}}
 
     def download(self, request: Request, key: str | None) -> None:
         self._downloads.start(self._missing(request, key))
 
     def cancel(self, request: Request, key: str | None) -> None:
         self._downloads.cancel(self._missing(request, key))
+
+    def _score(self, source: BackboneGroup | Entry, board: Board) -> Findings | SingleFindings:
+        if isinstance(source, BackboneGroup):
+            passages = [typed_passage.passage for typed_passage in board.typed_passages]
+            return Findings.of_group(source, passages, self._models.model)
+        model, lender = self._models.model(source), self._models.lender()
+        return SingleFindings.of(board.text, model, source.config.passages, lender)
 
     def _missing(self, request: Request, key: str | None) -> list[Checkpoint]:
         """What one row lacks or, with no key, what the ensemble does."""
@@ -179,15 +228,6 @@ class Comparer:
         return Contender(
             key, source.name, source, ticked, missing, downloads, findings, is_stored, problem
         )
-
-
-def next_steps(board: Board) -> dict[str, Any]:
-    """What the browser should do next: which row to have scored, and whether to ask again soon."""
-    pending = (c.key for c in board.contenders if c.is_pending)
-    return {
-        "pending": next(pending, None) if board.typed_passages else None,
-        "downloading": any(contender.is_downloading for contender in board.contenders),
-    }
 
 
 def _find(contenders: Sequence[Contender], key: str) -> Contender:

@@ -5,12 +5,13 @@ from typing import Any
 
 import gradio as gr
 
-from emphasis_app.web.compare.board import CompareDraft, Comparer, Request, next_steps
+from emphasis_app.web.compare.board import CompareDraft, Comparer, Request
 from emphasis_app.web.compare.view import comparison_view
 from emphasis_app.web.gradio_events import QUIET, Answer, server_function
 from emphasis_app.web.gradio_scripts import call, connect, markup, scripted
 from emphasis_app.web.markup import hint
 from emphasis_app.web.services.downloads import Downloads
+from emphasis_app.web.services.loader import Loader
 from emphasis_app.web.services.model_cache import ModelCache
 from emphasis_app.web.widgets.draft_bar import draft_bar, draft_fields
 from emphasis_app.web.widgets.model_picker import model_picker
@@ -25,7 +26,9 @@ _INTRODUCTION = (
 _SCRIPT = "compare/board.js"
 
 
-def build(model_cache: ModelCache, downloads: Downloads, page: gr.Blocks, tab: gr.Tab) -> None:
+def build(
+    model_cache: ModelCache, downloads: Downloads, loader: Loader, page: gr.Blocks, tab: gr.Tab
+) -> None:
     first = CompareDraft(text=example_texts()[0])
     with gr.Column(elem_id="compare"):
         markup(_INTRODUCTION, elem_id="compare-introduction")
@@ -42,23 +45,20 @@ def build(model_cache: ModelCache, downloads: Downloads, page: gr.Blocks, tab: g
                     offers=lambda entry: bool(entry.members),
                 )
         draft_bar("compare")
-        functions = server_functions(Comparer(model_cache, downloads))
+        functions = server_functions(Comparer(model_cache, downloads, loader))
         view = scripted(
             _SCRIPT, hint("Loading…"), functions, elem_id="comparison", fields=draft_fields(first)
         )
     connect(view, _SCRIPT, {"text": text, "model": ensemble})
-    text.submit(None, js=call(_SCRIPT, "compareNow"), **QUIET)
+    text.submit(None, js=call(_SCRIPT, "retryFailedRows"), **QUIET)
 
 
 def server_functions(comparer: Comparer) -> list[Callable[[Any], Answer]]:
     """What board.js calls. Each takes its request, and perhaps the key of a row."""
 
     def draw(request: Request, _key: str | None) -> Answer:
-        board = comparer.board(request)
-        return comparison_view(board) | next_steps(board)
-
-    def score(request: Request, key: str | None) -> Answer:
-        return {"findings": comparer.score(request, key or "").model_dump()}
+        board, next_steps = comparer.advance(request)
+        return comparison_view(board) | next_steps
 
     def download(request: Request, key: str | None) -> Answer:
         comparer.download(request, key)
@@ -68,4 +68,4 @@ def server_functions(comparer: Comparer) -> list[Callable[[Any], Answer]]:
         comparer.cancel(request, key)
         return {}
 
-    return [server_function(each, Request) for each in (draw, score, download, cancel)]
+    return [server_function(each, Request) for each in (draw, download, cancel)]

@@ -9,7 +9,7 @@ from emphasis_app.web.compare.sums import sum_cell, sum_note
 from emphasis_app.web.compare.table import board_table
 from emphasis_app.web.markup import escape, heading, hint, notice
 from emphasis_app.web.services.downloads import size
-from emphasis_app.web.widgets.downloads import status
+from emphasis_app.web.widgets.downloads import loading_status, status
 from emphasis_app.web.widgets.heatmap import marked_words
 from emphasis_core import Word
 from emphasis_core.comparison.ensemble import BackboneGroup
@@ -118,7 +118,8 @@ class _View:
         if board.is_shortened:
             notes.append(f"Only the first {MAX_COMPARED_CHARACTERS:,} characters are compared.")
         notes += language_notices(detect_language(board.text), board.ensemble.config.languages)
-        return f'<div class="notes"><div>{"".join(map(notice, notes))}</div>{self._get_all()}</div>'
+        shown = "".join(map(notice, notes)) + loading_status(board.loading)
+        return f'<div class="notes"><div>{shown}</div>{self._get_all()}</div>'
 
     def header(self) -> str:
         titles = ["Backbone and its weight", "Its scores", "Its top three", ""]
@@ -166,7 +167,9 @@ class _View:
         elif contender.problem:
             cells = f"<div>{notice(contender.problem, problem=True)}</div>"
         elif contender.is_pending and self.board.typed_passages:
-            cells = f"<div>{hint('Reading… A backbone takes a few seconds to load.')}</div>"
+            # The text holds the row's height, so that nothing jumps when its scores arrive.
+            awaited = f'data-text="{escape(self.board.text)}" role="img" aria-label="Still to come"'
+            cells = f'<p class="heatmap small awaited" dir="auto" {awaited}></p>'
         else:
             cells = (
                 f"<div>{hint('Not downloaded yet.' if contender.missing and wanted else '')}</div>"

@@ -57,8 +57,13 @@ class ModelCache:
                         f"{entry.name} needs {sizes(missing)}. "
                         "Download it in the Studio or Compare tab."
                     )
-                self._models[entry.folder] = open_model(entry.folder)
+                members = dict(zip(entry.config.member_names, entry.members, strict=True))
+                opened = open_model(entry.folder, lambda name: self.model(members[name]))
+                self._models[entry.folder] = opened
             return self._models[entry.folder]
+
+    def is_open(self, entry: Entry) -> bool:
+        return entry.folder in self._models
 
     def emphasizer(self, name: str) -> Emphasizer:
         entry = self.entry(name)

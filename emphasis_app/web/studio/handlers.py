@@ -10,11 +10,12 @@ from emphasis_app.web.markup import escape, hint, notice
 from emphasis_app.web.services.downloads import Downloads
 from emphasis_app.web.services.kit_files import KitFiles
 from emphasis_app.web.services.kit_tasks import write_kit, write_poster
+from emphasis_app.web.services.loader import Loader, Loading
 from emphasis_app.web.services.model_cache import ModelCache, missing_backbones
 from emphasis_app.web.services.workers import Workers
 from emphasis_app.web.studio.choices import other_choices
 from emphasis_app.web.studio.draft import Draft
-from emphasis_app.web.studio.offer import better_model, first_download
+from emphasis_app.web.studio.offer import better_model, first_download, while_loading
 from emphasis_app.web.widgets.amount import amount_choices
 from emphasis_app.web.widgets.heatmap import heatmap_notes, heatmap_passages, with_pins
 from emphasis_core import Document, EmphasisError, export
@@ -36,15 +37,20 @@ _LONGEST_EXPORT_SHOWN = 60_000
 
 class Studio:
     def __init__(
-        self, model_cache: ModelCache, downloads: Downloads, kit_files: KitFiles, workers: Workers
+        self,
+        model_cache: ModelCache,
+        downloads: Downloads,
+        loader: Loader,
+        kit_files: KitFiles,
+        workers: Workers,
     ) -> None:
         self._models, self._downloads, self._kit_files = model_cache, downloads, kit_files
-        self._workers = workers
+        self._loader, self._workers = loader, workers
 
     def heatmap(self, draft: Draft, shown: str | None = None) -> dict[str, Any]:
         """Markup for each passage, or None where the digests in `shown` say that it is the same."""
-        missing = self._missing(draft)
-        suggested = self._suggested(draft, missing)
+        missing, loading = self._missing(draft), self._loading(draft)
+        suggested = self._suggested(draft, is_ready=not (missing or loading))
         pinned = draft.pinned(suggested)
         document = with_pins(suggested, pinned)
         passages = heatmap_passages(document, pinned)
@@ -55,8 +61,8 @@ class Studio:
             "passages": [None if (n, digests[n]) in known else p for n, p in enumerate(passages)],
             "digests": " ".join(digests),
             "notes": choices + heatmap_notes(document, pinned),
-            "offer": self._offer(draft.model, missing, document),
-            "downloading": any(map(self._downloads.is_active, missing)),
+            "offer": self._offer(draft.model, missing, loading, document),
+            "waiting": bool(loading) or any(map(self._downloads.is_active, missing)),
         }
 
     def outputs(self, draft: Draft, _: str | None = None) -> dict[str, Any]:
@@ -99,6 +105,9 @@ class Studio:
     def _missing(self, draft: Draft) -> list[Checkpoint]:
         return missing_backbones(self._models.entry(draft.model))
 
+    def _loading(self, draft: Draft) -> Loading | None:
+        return self._loader.load([self._models.entry(draft.model)])
+
     def _preview(self, document: Document, draft: Draft) -> dict[str, Any]:
         design = self._kit_files.preview_design(draft)
         poster, look = set_poster(document, design), design.look
@@ -119,21 +128,27 @@ class Studio:
             },
         }
 
-    def _suggested(self, draft: Draft, missing: Sequence[Checkpoint]) -> Document:
-        """The default model stands in for one whose backbones are still missing."""
-        emphasizer = self._models.emphasizer(DEFAULT_MODEL if missing else draft.model)
+    def _suggested(self, draft: Draft, *, is_ready: bool) -> Document:
+        """The default model stands in for one whose backbones are still missing, or loading."""
+        emphasizer = self._models.emphasizer(draft.model if is_ready else DEFAULT_MODEL)
         choices = amount_choices(draft.mode, draft.count, draft.percent)
         return next(emphasizer.documents([draft.text], choices))
 
     def _document(self, draft: Draft) -> Document:
-        suggested = self._suggested(draft, self._missing(draft))
+        suggested = self._suggested(
+            draft, is_ready=not (self._missing(draft) or self._loading(draft))
+        )
         return with_pins(suggested, draft.pinned(suggested))
 
-    def _offer(self, model: str, missing: Sequence[Checkpoint], document: Document) -> str:
+    def _offer(
+        self, model: str, missing: Sequence[Checkpoint], loading: Loading | None, document: Document
+    ) -> str:
         """A model that is still to be downloaded has not read the text, but names its languages."""
         knows_it = document.language in self._models.entry(model).config.languages
         better = "" if knows_it else better_model(document, self._models.entry("multilingual"))
-        return better + (first_download(model, missing, self._downloads) if missing else "")
+        if missing:
+            return better + first_download(model, missing, self._downloads)
+        return better + (while_loading(model, loading) if loading else "")
 
     def _other_choices(self, draft: Draft, suggested: Document, shown: Document) -> str:
         is_literal = self._models.entry(suggested.model).config.selection.literal

@@ -1,11 +1,12 @@
-"""Beside the text: a model that would suit it better, or the download that the chosen one needs."""
+"""Beside the text: a model that would suit it better, or what the chosen one is waiting for."""
 
 from collections.abc import Sequence
 
 from emphasis_app.web.markup import escape, notice
 from emphasis_app.web.services.downloads import Downloads, size, sizes
+from emphasis_app.web.services.loader import Loading
 from emphasis_app.web.services.model_cache import missing_backbones
-from emphasis_app.web.widgets.downloads import status
+from emphasis_app.web.widgets.downloads import loading_status, status
 from emphasis_core import Document
 from emphasis_core.models.catalog import DEFAULT_MODEL, SHIPPED_MODELS, Entry
 from emphasis_core.models.settings import Checkpoint
@@ -30,6 +31,11 @@ def first_download(model: str, missing: Sequence[Checkpoint], downloads: Downloa
     is_active = any(map(downloads.is_active, missing))
     action = _button("Cancel the download", "cancel") if is_active else _button("Download", "fetch")
     return cost + "".join(status(downloads.of(backbone)) for backbone in missing) + action
+
+
+def while_loading(model: str, loading: Loading) -> str:
+    standing_in = f"Until {model} has loaded, this is what {DEFAULT_MODEL} makes of the text."
+    return notice(standing_in) + loading_status(loading)
 
 
 def _button(label: str, function: str, more: str = "") -> str:

@@ -3,11 +3,11 @@
 import { update } from "../gradio_bridge.js";
 import { openWithControls, studioDrafts as drafts } from "../services/drafts.js";
 import { fetchFile, withKitFiles } from "../services/kit_files.js";
+import { oneAtATime } from "../services/one_at_a_time.js";
 import { isPin } from "../services/pinned.js";
 import { find, findAll, saveFile, targetOf } from "../widgets/dom.js";
 import { BUTTON, drawPassages, placeOf, takeKeys } from "./heatmap.js";
 import { showColours } from "./kit.js";
-import { oneAtATime } from "./one_at_a_time.js";
 import { PinMover, pinsForServer, takeAlternative, togglePin } from "./pins.js";
 
 const PATIENCE_MS = 400;
@@ -131,7 +131,7 @@ const redraw = oneAtATime(async (isOutdated) => {
   if (answer.offer !== shown.offer) redrawKeepingFocus(part("offer"), answer.offer ?? "");
   Object.assign(shown, { model, digests: answer.digests ?? "", offer: answer.offer });
   clearTimeout(shown.poll);
-  if (answer.downloading) shown.poll = setTimeout(redraw, POLL_MS);
+  if (answer.waiting) shown.poll = setTimeout(redraw, POLL_MS);
   if (!isOutdated()) next(redrawOutputs, sent.text.length > LONG_TEXT ? PAUSE_MS : 0);
 });
 

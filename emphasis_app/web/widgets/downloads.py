@@ -1,7 +1,8 @@
-"""How far a download has come."""
+"""How far a backbone has come, on its way to the server and then into memory."""
 
 from emphasis_app.web.markup import notice, progress_bar
 from emphasis_app.web.services.downloads import Download
+from emphasis_app.web.services.loader import Loading
 
 
 def status(download: Download | None) -> str:
@@ -19,3 +20,10 @@ def status(download: Download | None) -> str:
         f"{download.done_bytes / 1e6:,.0f} of {backbone.download_bytes / 1e6:,.0f} MB"
     )
     return progress_bar(label, download.done_bytes, backbone.download_bytes)
+
+
+def loading_status(loading: Loading | None) -> str:
+    if loading is None:
+        return ""
+    count = f" Backbones ready: {loading.ready} of {loading.wanted}." if loading.wanted > 1 else ""
+    return progress_bar(f"{loading.doing}…{count}", loading.ready, loading.wanted)

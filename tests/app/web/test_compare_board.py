@@ -10,21 +10,27 @@ from emphasis_app.web.compare.board import Comparer, Request
 from emphasis_app.web.compare.tab import server_functions
 from emphasis_app.web.compare.view import comparison_view
 from emphasis_app.web.services.downloads import Downloads
+from emphasis_app.web.services.loader import Loader
 from emphasis_app.web.services.model_cache import ModelCache
 from emphasis_core.comparison.stored import example_texts
 from tests.support.pages import expected_scores
 
 
+def new_comparer():
+    models = ModelCache()
+    return Comparer(models, Downloads(), Loader(models))
+
+
 @pytest.fixture
 def draw(tmp_path, monkeypatch):
-    """Does what the browser does: it has each pending row scored, and draws again."""
+    """Does what the browser does: it keeps each row that is scored, and asks again."""
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
-    draw, score, *_ = server_functions(Comparer(ModelCache(), Downloads()))
+    draw, *_ = server_functions(new_comparer())
 
     def drawn(**request):
         request["findings"] = {}
-        while key := (answer := draw([request, None]))["pending"]:
-            request["findings"][key] = score([request, key])["findings"]
+        while (answer := draw([request, None]))["more"]:
+            request["findings"] |= answer["findings"]
         page = html5lib.parse(answer["html"], namespaceHTMLElements=False)
         rows = {row.get("aria-label"): row for row in page.iterfind(".//*[@role='group']")}
         return rows, answer["table"]
@@ -61,7 +67,7 @@ def test_the_table_has_the_rows_that_are_shown(draw):
 
 @pytest.mark.usefixtures("draw")
 def test_the_notice_asks_only_for_what_is_lacking():
-    comparer = Comparer(ModelCache(), Downloads())
+    comparer = new_comparer()
     html = comparison_view(comparer.board(Request(text="My own words")))["html"]
     assert "Your own text needs a backbone to read it" in html
     empty = comparer.board(Request(text=""))

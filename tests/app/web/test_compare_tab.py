@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from emphasis_core import Emphasizer
 from tests.support.hub import REVISION, hub_environment, hub_of
-from tests.support.making import EMPHASIS, free_port
+from tests.support.making import EMPHASIS, free_port, wait_for
 from tests.support.pages import choose, compare_row, expected_scores, open_tab, press, write
 from tests.support.servers import CHUNK, http_server, serving
 
@@ -23,7 +23,7 @@ def scores(page, name):
     return words.evaluate_all("words => words.map(w => [w.textContent, w.dataset.score])")
 
 
-def test_the_visitors_text_is_compared_after_a_pause(page, app_home):
+def test_the_visitors_text_is_compared_as_it_is_typed(page, app_home):
     write(page, "First words")
     open_tab(page, "Compare")
     choose(page, "Ensemble", "runs/fused")
@@ -31,10 +31,6 @@ def test_the_visitors_text_is_compared_after_a_pause(page, app_home):
     expect(fused).to_contain_text("fusing 8 of 8")
     expect(fused.locator(".heatmap")).to_have_text("First words")
     box = page.get_by_label("Text to compare on")
-    box.focus()
-    while fused.locator(".heatmap").evaluate("text => getComputedStyle(text).opacity") == "1":
-        assert len(box.input_value()) < 80, "the rows never looked out of date"
-        box.press("a", delay=20)
     box.fill(TEXT)
     expect(fused.locator(".heatmap")).to_have_text(TEXT)
     expect(fused).to_contain_text("fusing 8 of 8")
@@ -54,6 +50,37 @@ def test_the_visitors_text_is_compared_after_a_pause(page, app_home):
     copied = page.evaluate("navigator.clipboard.readText()").splitlines()
     assert copied[0].startswith("Row\tWeight\tSmall\t")
     assert len(copied) == 1 + 7 + 5 + 1
+
+
+def test_rows_appear_one_by_one_and_a_newer_text_drops_the_rest(page):
+    open_tab(page, "Compare")
+    choose(page, "Ensemble", "runs/fused")
+    fused, box = compare_row(page, "DistFuse"), page.get_by_label("Text to compare on")
+    expect(fused).to_contain_text("fusing 8 of 8")
+    held, asked = [], []
+
+    def hold(route):
+        held.append(route)
+        asked.append(route.request.post_data_json["data"][0]["text"])
+
+    def answer_one():
+        wait_for(lambda: page.evaluate("0") or held)
+        held.pop().continue_()
+
+    page.route("**/component_server*", hold)
+    box.fill("An older text")
+    for count in (1, 2):
+        answer_one()
+        expect(fused).to_contain_text(f"fusing {count} of 8")
+    expect(page.get_by_role("img", name="Still to come")).to_have_count(6)
+    box.fill("A newer text")
+    expect(fused.locator(".heatmap")).to_have_css("opacity", "0.35")
+    for _ in range(1 + 8):
+        answer_one()
+    expect(fused).to_contain_text("fusing 8 of 8")
+    expect(fused.locator(".heatmap")).to_have_text("A newer text")
+    page.unroute_all()
+    assert asked == 3 * ["An older text"] + 8 * ["A newer text"]
 
 
 def test_the_endpoint_gives_what_the_command_gives(app, cli, app_home):

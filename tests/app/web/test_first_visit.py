@@ -59,7 +59,6 @@ def test_an_example_stands_in_for_a_text_that_no_backbone_can_read(page):
     open_tab(page, "Compare")
     expect(page.get_by_label("Text to compare on")).to_have_value("My own words")
     expect(page.locator("#comparison .notes")).to_contain_text("This is a stored example")
-    page.wait_for_timeout(3000)  # The board is drawn again after a pause, which can lose a click.
     compare_row(page, "gpt2").get_by_role("button").click()
     expect(compare_row(page, "gpt2").get_by_role("alert")).to_contain_text("offline")
 
