@@ -22,7 +22,7 @@ _WATCH = """() => {
         watcher.disconnect();
         requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - started)));
       });
-      watcher.observe(board, { subtree: true, childList: true, attributes: true, characterData: true });
+      watcher.observe(board, { subtree: true, childList: true, attributes: true });
     });
     const times = Promise.all(conditions.map(painted));
     act();
@@ -32,7 +32,10 @@ _WATCH = """() => {
 _NEW_TEXT = """(text) => {
   const box = document.querySelector("#compare-text textarea");
   const shows = (row) => row.textContent === text;
-  const type = () => Object.assign(box, { value: text }).dispatchEvent(new Event("input", { bubbles: true }));
+  const type = () => {
+    box.value = text;
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+  };
   return timeUntil(type, (rows) => rows.some(shows), (rows) => rows.every(shows));
 }"""
 _TICK = """() => {
@@ -55,12 +58,9 @@ def main() -> None:
         memory = server.memory_info().rss / 1e9
     first, last = map(statistics.median, zip(*warm, strict=True))
     share = statistics.median(own_first / own_last for own_first, own_last in warm)
-    print(
-        f"While the backbones load: a row after {cold[0] / 1e3:.1f} s, all after {cold[1] / 1e3:.1f} s"
-    )
-    print(
-        f"A new text: a row after {first:.0f} ms, all after {last:.0f} ms. The first took {share:.0%}"
-    )
+    print(f"While backbones load: a row after {cold[0]:,.0f} ms, and all after {cold[1]:,.0f} ms")
+    print(f"A new text: a row after {first:.0f} ms, and all after {last:.0f} ms")
+    print(f"The first row's part of that time: {share:.0%}")
     print(f"A tick: {tick:.0f} ms")
     print(f"The server then holds {memory:.2f} GB")
 

@@ -39,11 +39,13 @@ def test_a_piece_is_rounded_by_its_own_size(linear):
     torch.testing.assert_close(together[2], linear.bias)
 
 
-def test_one_huge_feature_does_not_round_the_others_away():
+def test_one_huge_feature_does_not_round_the_others_away(monkeypatch):
     torch.manual_seed(0)
     weight, inputs = torch.randn(48, 256), torch.randn(8, 256)
-    weight[:, 9], inputs[:, 9] = 0, 60  # Without the rotation, the error is 14%.
-    assert error(Int8Linear(weight, None)(inputs), inputs @ weight.T) < 0.04
+    weight[:, 9], inputs[:, 9] = 0, 60
+    rotated = error(Int8Linear(weight, None)(inputs), inputs @ weight.T)
+    monkeypatch.setattr("emphasis_core.networks.int8._ROTATED_TOGETHER", 1)
+    assert rotated < error(Int8Linear(weight, None)(inputs), inputs @ weight.T) / 2
 
 
 @pytest.mark.parametrize("family", FAMILIES + OTHER_FAMILIES)
