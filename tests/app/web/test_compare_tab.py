@@ -67,7 +67,7 @@ def test_rows_appear_one_by_one_and_a_newer_text_drops_the_rest(page):
         wait_for(lambda: page.evaluate("0") or held)
         held.pop().continue_()
 
-    page.route("**/component_server*", hold)
+    page.route(lambda address: "component_server" in address, hold)
     box.fill("An older text")
     for count in (1, 2):
         answer_one()
