@@ -26,6 +26,17 @@ QUIET: _EventOptions = {**PRIVATE, "show_progress": "hidden"}
 # A direct request saves the queue's polling, and `always_last` lets the last keystroke win.
 LIVE: _EventOptions = {**QUIET, "queue": False, "trigger_mode": "always_last"}
 
+_QUEUE_REST_SECONDS = 0.05
+
+
+def rest_when_idle(page: gr.Blocks) -> None:
+    """Gradio looks at its queue every millisecond, so an idle server would never rest.
+
+    This is its own pace on Windows. No keystroke goes through the queue.
+    """
+    page._queue.sleep_when_free = _QUEUE_REST_SECONDS
+    page._queue.progress_update_sleep_when_free = _QUEUE_REST_SECONDS
+
 
 @contextmanager
 def errors_as_toasts() -> Iterator[None]:

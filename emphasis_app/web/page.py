@@ -6,7 +6,7 @@ from starlette.routing import Route
 from emphasis_app.web.api.endpoints import add_endpoints
 from emphasis_app.web.batch import tab as batch
 from emphasis_app.web.compare import tab as compare
-from emphasis_app.web.gradio_events import QUIET
+from emphasis_app.web.gradio_events import QUIET, rest_when_idle
 from emphasis_app.web.gradio_scripts import call, markup, script_routes
 from emphasis_app.web.gradio_visitors import has_left
 from emphasis_app.web.models import tab as models
@@ -74,4 +74,5 @@ def build_page(access: Access, *, preload: bool = False) -> tuple[gr.Blocks, lis
         to_compare.click(None, None, tabs, js=call(_SCRIPT, "compareStudiosText"), **QUIET)
         add_endpoints(model_cache, workers)
     page.queue(max_size=MAX_WAITING_REQUESTS, api_open=False)
+    rest_when_idle(page)
     return page, [*script_routes(), *file_routes(handlers, kit_files)]

@@ -7,6 +7,7 @@ import httpx
 from gradio.utils import get_upload_folder
 from playwright.sync_api import expect
 
+from emphasis_app.web.gradio_events import rest_when_idle
 from emphasis_app.web.gradio_files import serve_file
 from emphasis_app.web.gradio_scripts import WEB
 from tests.support.pages import open_tab
@@ -55,6 +56,14 @@ def test_a_stored_file_that_a_handler_returns_is_among_those_that_gradio_expires
     served = serve_file(write)
     assert component.move_resource_to_block_cache(served) == served
     assert any(served in files for files in page.temp_file_sets)
+
+
+def test_the_queue_has_the_pauses_that_are_lengthened():
+    page = gr.Blocks().queue()
+    before = dict(vars(page._queue))
+    rest_when_idle(page)
+    changed = [name for name, value in vars(page._queue).items() if value is not before[name]]
+    assert changed == ["sleep_when_free", "progress_update_sleep_when_free"]
 
 
 def test_no_other_file_reaches_into_gradio():
