@@ -1,3 +1,4 @@
+import gc
 import os
 
 # Set before torch or the Hub client is imported: no test reaches the network or a user's own files.
@@ -15,9 +16,8 @@ from hypothesis import HealthCheck, settings  # noqa: E402
 from emphasis_app.cli.main import main  # noqa: E402
 from emphasis_core import Emphasizer  # noqa: E402
 from tests.support import making  # noqa: E402
-from training.data.corpora import QUOTES, SLIDES  # noqa: E402
-
-CORPUS, SLIDES_FOLDER = QUOTES.folder, SLIDES.folder
+from tests.support.making import CORPUS, SLIDES_FOLDER  # noqa: E402
+from training.data.sources import SAMPLE  # noqa: E402
 
 settings.register_profile(
     "seeded",
@@ -27,6 +27,17 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """torch and Gradio leave a million objects, which no garbage collection need walk through."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -101,7 +112,7 @@ def fused_run(tiny, built_once):
     }
     recipe = making.recipe(*map(tiny, FAMILIES), search=search)
     with built_once("fused") as folder:
-        train(run := making.open_run(folder, recipe))
+        train(run := making.open_run(folder, recipe, texts=SAMPLE))
     return run
 
 
@@ -116,7 +127,7 @@ def two_stage_run(tiny, built_once):
     }
     recipe = making.recipe(system="two-stage", two_stage=stages)
     with built_once("two-stage") as folder:
-        train(run := making.open_run(folder, recipe))
+        train(run := making.open_run(folder, recipe, texts=SAMPLE))
     return run
 
 

@@ -13,13 +13,19 @@ import pytest
 from emphasis_core import Document, Word
 from emphasis_core.exports.segments import phrases
 from emphasis_core.text.words import find_words
-from training.data.sources import SAMPLE, read_data
+from training.data.corpora import QUOTES, SLIDES
+from training.data.sources import read_data
 from training.recipes.loading import parse_recipe
 from training.recipes.recipe import merge
 from training.runs.run import Run
 
 ROOT = Path(__file__).resolve().parents[2]
 CASES = ROOT / "tests" / "cases"
+# Where the corpora are, before any test has moved EMPHASIS_HOME.
+CORPUS, SLIDES_FOLDER = QUOTES.folder, SLIDES.folder
+# Scoring a finished run takes far longer than training it, and longer with each text. A test of
+# what is learnt needs the whole sample. For any other, its first lines will do.
+FEW_TEXTS = CASES / "few-texts.txt"
 EMPHASIS = [sys.executable, "-m", "emphasis_app.cli"]
 
 
@@ -80,14 +86,14 @@ def recipe(*backbones, **changes):
     return parse_recipe(merge(fields, changes), "test")
 
 
-def open_run(folder, recipe, listener=lambda event: None):
-    return Run.open(folder, recipe, read_data(SAMPLE, SAMPLE), listener)
+def open_run(folder, recipe, listener=lambda event: None, texts=FEW_TEXTS):
+    return Run.open(folder, recipe, read_data(texts, texts), listener)
 
 
-def train_command(folder, recipe, *more):
+def train_command(folder, recipe, *more, texts=FEW_TEXTS):
     path = folder.with_suffix(".toml")
     path.write_text(recipe.to_toml())
-    data = ["--corpus", str(SAMPLE), "--dev", str(SAMPLE)]
+    data = ["--corpus", str(texts), "--dev", str(texts)]
     return [*EMPHASIS, "train", str(path), "--out", str(folder), *data, *more]
 
 

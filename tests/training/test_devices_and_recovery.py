@@ -14,7 +14,7 @@ from emphasis_core.models.protocol import Model
 from emphasis_core.models.settings import LayerRange
 from emphasis_core.networks.backbone import Backbone
 from emphasis_core.networks.devices import best_device
-from tests.support.making import open_run, recipe
+from tests.support.making import FEW_TEXTS, open_run, recipe
 from training.data.sources import SAMPLE, read_data
 from training.distillation import teachers
 from training.evaluation.report import read_report
@@ -133,7 +133,7 @@ def test_a_run_refuses_a_dev_set_that_its_unlabelled_texts_overlap(tiny, tmp_pat
     plan = student(tiny, tmp_path)
     shutil.rmtree(train(open_run(tmp_path / "run", plan)))
     (tmp_path / "dev.txt").write_text("Otters **chase** paper lanterns!")
-    resumed = Run.open(tmp_path / "run", plan, read_data(SAMPLE, tmp_path / "dev.txt"), print)
+    resumed = Run.open(tmp_path / "run", plan, read_data(FEW_TEXTS, tmp_path / "dev.txt"), print)
     with pytest.raises(EmphasisError, match="1 of this run's unlabelled texts are close"):
         train(resumed)
 

@@ -5,7 +5,7 @@ import pytest
 
 from emphasis_core import EmphasisError, Emphasizer
 from emphasis_core.loading import open_model
-from tests.support.making import open_run, recipe
+from tests.support.making import FEW_TEXTS, open_run, recipe
 from training.data.sources import SAMPLE, read_data
 from training.distillation import teachers
 from training.distillation.unlabelled import unlabelled_texts
@@ -52,7 +52,8 @@ def test_each_fold_is_taught_by_a_teacher_that_never_saw_its_held_out_texts(
 
     monkeypatch.setattr(MemberLearner, "__init__", watched)
     tables = [{"backbone": str(tiny("roberta"))}]
-    run = open_run(tmp_path / "run", student_recipe(tiny, texts, "roberta", teachers=tables))
+    plan = student_recipe(tiny, texts, "roberta", teachers=tables)
+    run = open_run(tmp_path / "run", plan, texts=SAMPLE)
     report = read_report(train(run))
     unlabelled = unlabelled_texts(run)
     for fold, (split, encoded) in enumerate(zip(run.splits, taught, strict=True), start=1):
@@ -128,7 +129,7 @@ def test_distill_takes_any_model_and_its_card_says_what_it_learnt_from(
     student = recipe(tiny("bert"), system="member", defaults={"tuning": "lora"})
     (tmp_path / "student.toml").write_text(student.to_toml())
     folder = cli(
-        *("distill", tmp_path / "student.toml", "--out", tmp_path / "run", "--corpus", SAMPLE),
+        *("distill", tmp_path / "student.toml", "--out", tmp_path / "run", "--corpus", FEW_TEXTS),
         *("--teacher", "fast", "--teacher", two_stage_run.folder, "--texts", texts),
     ).strip()
     card = (Path(folder) / "README.md").read_text()
@@ -153,7 +154,14 @@ def test_a_refused_command_can_be_corrected_and_run_into_the_same_folder(
 ):
     student = recipe(tiny("bert"), system="member", defaults={"tuning": "lora", "epochs": 1})
     (tmp_path / "student.toml").write_text(student.to_toml())
-    command = ["distill", tmp_path / "student.toml", "--out", tmp_path / "run", "--corpus", SAMPLE]
+    command = [
+        "distill",
+        tmp_path / "student.toml",
+        "--out",
+        tmp_path / "run",
+        "--corpus",
+        FEW_TEXTS,
+    ]
     assert message in refusal(*command, *arguments)
     assert cli(*command, "--teacher", "fast", "--texts", texts).strip().endswith("model")
 

@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from emphasis_core import EmphasisError, Emphasizer
-from tests.support.making import EMPHASIS, recipe, wait_for
+from tests.support.making import EMPHASIS, FEW_TEXTS, recipe, wait_for
 from training.data.sources import SAMPLE, read_data
 from training.jobs import queue
 from training.jobs.estimate import estimate_seconds
@@ -37,7 +37,7 @@ def test_jobs_run_one_at_a_time_in_order_up_to_a_limit():
 
 
 def test_a_stopped_job_resumes_and_its_zip_is_a_model(tiny, tmp_path):
-    job = queue.submit("tiny", recipe(tiny("bert")), SAMPLE, SLEEPER)
+    job = queue.submit("tiny", recipe(tiny("bert")), FEW_TEXTS, SLEEPER)
     with pytest.raises(EmphasisError, match="no model yet"):
         queue.pack(job, tmp_path)
     queue.stop(job)

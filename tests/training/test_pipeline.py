@@ -9,7 +9,7 @@ from emphasis_core import EmphasisError, Emphasizer
 from emphasis_core.loading import open_model
 from emphasis_core.models.catalog import Entry
 from emphasis_core.networks.weights import load_weights
-from tests.support.making import open_run, recipe
+from tests.support.making import FEW_TEXTS, open_run, recipe
 from tests.support.tiny import FAMILIES
 from training.analysis.stored import read_analysis
 from training.data.sources import SAMPLE, Data, read_data
@@ -85,8 +85,8 @@ def test_the_backbone_is_frozen_for_the_first_epoch_only(tiny):
 
 def test_no_text_is_predicted_by_a_model_that_trained_on_it(tiny, tmp_path, monkeypatch):
     fit, predict, predicted = MemberLearner.fit, MemberLearner.predict, set()
-    texts = read_data(SAMPLE).train
-    texts += texts[:30]
+    texts = read_data(FEW_TEXTS).train
+    texts += texts[:8]
 
     def watched_fit(learner, indices):
         learner.seen = {texts[index].key for index in indices}
@@ -109,7 +109,8 @@ def test_no_text_is_predicted_by_a_model_that_trained_on_it(tiny, tmp_path, monk
 
 def test_a_search_prunes_and_keeps_only_its_best_sets(tiny, tmp_path):
     search = {"trials": 8, "keep": 2, "ranges": {"head_lr": [1e-6, 0.03]}}
-    report = read_report(train(open_run(tmp_path, recipe(tiny("bert"), search=search))))
+    run = open_run(tmp_path, recipe(tiny("bert"), search=search), texts=SAMPLE)
+    report = read_report(train(run))
     complete = sorted(
         (trial for trial in report.trials if not trial.pruned), key=lambda trial: -trial.score
     )

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.support.making import ROOT, open_run, recipe
+from tests.support.making import FEW_TEXTS, ROOT, open_run, recipe
 from tests.support.tiny import FAMILIES
 from training.analysis.stored import read_analysis
 from training.data.sources import SAMPLE, read_data
@@ -96,7 +96,8 @@ def test_a_run_on_a_new_backbone_is_ranked_and_set_beside_the_others(
 ):
     monkeypatch.setenv("EMPHASIS_HOME", str(tmp_path))
     shutil.copytree(fused_run.model_folder, tmp_path / "runs/fused/model")
-    folder = train(open_run(tmp_path / "runs/new", recipe(tiny("mpnet"), system="member")))
+    plan = recipe(tiny("mpnet"), system="member")
+    folder = train(open_run(tmp_path / "runs/new", plan, texts=SAMPLE))
     record = report("runs/fused")
     expected = read_report(folder).results[0].dev["mean"].value
     assert rows(record)["runs/new"]["mean"] == pytest.approx(expected, abs=1e-3)
@@ -106,7 +107,7 @@ def test_a_run_on_a_new_backbone_is_ranked_and_set_beside_the_others(
 
 def test_a_fusion_with_no_dev_set_is_taken_apart_on_its_held_out_texts(report, tiny, tmp_path):
     plan = recipe(tiny("bert"), tiny("distilbert"), serve="refit")
-    folder = train(Run.open(tmp_path, plan, read_data(SAMPLE), lambda _: None))
+    folder = train(Run.open(tmp_path, plan, read_data(FEW_TEXTS), lambda _: None))
     ours = rows(record := report(folder))[str(folder)]
     held_out = read_report(folder).results[0].out_of_fold["mean"].value
     assert ours["mean"] == pytest.approx(held_out, abs=1e-3)
