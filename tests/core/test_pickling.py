@@ -27,7 +27,7 @@ def test_a_model_from_a_relative_path_is_found_from_another_folder(tmp_path, mon
     assert (copy.name, copy(TEXT)) == ("mine", mine(TEXT))
 
 
-def test_spacy_shares_texts_between_spawned_processes(fast, tmp_path, monkeypatch):
+def test_spacy_finds_the_component_by_its_entry_point_and_spawns_it(fast, tmp_path, monkeypatch):
     (tmp_path / "torch.py").write_text("raise ImportError")  # spaCy would import it three times.
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path), str(ROOT)]))
     code = f"""
@@ -36,9 +36,11 @@ multiprocessing.set_start_method("spawn")
 nlp = spacy.blank("en")
 nlp.add_pipe("emphasis", config={{"top": 1}})
 for doc in nlp.pipe([{TEXT!r}] * 2, n_process=2, batch_size=1):
-    print(doc[-1]._.emphasis_score, "".join(t.text for t in doc if t._.emphasised))
+    print(doc[-1]._.emphasis_score, "".join(t.text for t in doc if t._.emphasised), *doc.spans)
 """
     expected = fast(TEXT, top=1)
-    line = f"{expected.words[-1].score} {''.join(word.text for word in expected.selection)}"
+    line = (
+        f"{expected.words[-1].score} {''.join(word.text for word in expected.selection)} emphasis"
+    )
     printed = subprocess.check_output([sys.executable, "-c", code], text=True, timeout=300)
     assert printed.splitlines() == [line, line]

@@ -1,12 +1,4 @@
-import subprocess
-import sys
-
 import spacy
-
-
-def test_the_component_is_found_by_its_entry_point_alone():
-    code = "import spacy; n = spacy.blank('en'); n.add_pipe('emphasis'); print(*n('Go').spans)"
-    assert "emphasis" in subprocess.check_output([sys.executable, "-c", code], text=True)
 
 
 def test_tokens_get_their_words_scores_and_the_selection(fast):

@@ -41,6 +41,12 @@ def load(page, address):
     page.wait_for_selector("#poster img", state="attached")
 
 
+def leave(page):
+    if page.url != "about:blank":
+        page.evaluate("localStorage.clear(); sessionStorage.clear()")
+        page.goto("about:blank")
+
+
 def forget_draft(page):
     text = page.evaluate(_FORGET)
     wait_for_heatmap(page, text)

@@ -15,6 +15,9 @@ from tests.support.processes import launch
 
 CHUNK = 16_384
 _LOGS = []
+# Making a client reads every root certificate. This one keeps no connection, since servers restart.
+_CLIENT = httpx.Client(timeout=120, limits=httpx.Limits(max_keepalive_connections=0))
+_POLL_SECONDS = 0.02  # How long a server may take to notice that it is to stop.
 
 
 def tracebacks():
@@ -34,7 +37,7 @@ def serving(command, port, environment=None, cwd=None):
     def answers():
         assert process.poll() is None, _LOGS[-1].read()
         with suppress(httpx.TransportError):
-            return httpx.get(f"{address}/config", timeout=30).is_success
+            return _CLIENT.get(f"{address}/config").is_success
         return False
 
     try:
@@ -75,7 +78,7 @@ def http_server(respond, pace=lambda path, offset: None):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[_POLL_SECONDS], daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
@@ -84,14 +87,14 @@ def http_server(respond, pace=lambda path, offset: None):
 
 def call(address, name, *data, headers=None):
     """Call a handler as any visitor can, shown on the page or not. Gives the final message."""
-    dependencies = httpx.get(f"{address}/config").json()["dependencies"]
+    dependencies = _CLIENT.get(f"{address}/config").json()["dependencies"]
     (index,) = (d["id"] for d in dependencies if d["api_name"] == name)
     session = os.urandom(6).hex()
     request = {"fn_index": index, "data": data, "session_hash": session}
-    httpx.post(f"{address}/gradio_api/queue/join", json=request, headers=headers).raise_for_status()
-    with httpx.stream(
-        "GET", f"{address}/gradio_api/queue/data?session_hash={session}", timeout=120
-    ) as stream:
+    _CLIENT.post(
+        f"{address}/gradio_api/queue/join", json=request, headers=headers
+    ).raise_for_status()
+    with _CLIENT.stream("GET", f"{address}/gradio_api/queue/data?session_hash={session}") as stream:
         messages = (
             json.loads(line[5:]) for line in stream.iter_lines() if line.startswith("data:")
         )
@@ -100,7 +103,7 @@ def call(address, name, *data, headers=None):
 
 def call_studio(address, function, draft):
     """Call one of the heatmap's own functions, as its script does."""
-    components = httpx.get(f"{address}/config").json()["components"]
+    components = _CLIENT.get(f"{address}/config").json()["components"]
     (heatmap,) = (c["id"] for c in components if c["props"].get("elem_id") == "heatmap")
     request = {
         "component_id": heatmap,
@@ -109,5 +112,7 @@ def call_studio(address, function, draft):
         "session_hash": "a",
     }
     return (
-        httpx.post(f"{address}/gradio_api/component_server", json=request).raise_for_status().json()
+        _CLIENT.post(f"{address}/gradio_api/component_server", json=request)
+        .raise_for_status()
+        .json()
     )

@@ -16,11 +16,18 @@ import pytest
 from emphasis_core.models.catalog import Entry
 from tests.support.making import free_port, missing, open_run, recipe, train_command, wait_for
 from tests.support.processes import launch
+from training.data.sources import SAMPLE
 from training.evaluation.report import read_report
 from training.pipeline import train
 from training.runs.events import read_events
 
 SEARCH = {"trials": 5, "keep": 2, "ranges": {"head_lr": [0.001, 0.03], "input_dropout": [0, 0.4]}}
+# So that a dead worker is missed after 6 seconds, and not 15.
+QUICK_HEARTBEAT = {
+    "training.search.storage.HEARTBEAT_SECONDS": 1,
+    "training.search.storage._GRACE_SECONDS": 6,
+    "training.pipeline.HEARTBEAT_SECONDS": 0.5,
+}
 
 
 @pytest.fixture
@@ -28,7 +35,7 @@ def start():
     started = []
 
     def fork(command):
-        started.append(launch(command))
+        started.append(launch(command, constants=QUICK_HEARTBEAT))
         return started[-1]
 
     yield fork
@@ -110,7 +117,7 @@ def test_a_run_killed_at_seeded_moments_resumes_to_the_same_model(tiny, tmp_path
 
 def test_two_commands_on_one_folder_share_the_work(tiny, tmp_path, start):
     plan = recipe(tiny("bert"), search=SEARCH, defaults={"epochs": 20})
-    command = train_command(tmp_path / "run", plan)
+    command = train_command(tmp_path / "run", plan, texts=SAMPLE)
     assert [worker.wait() for worker in (start(command), start(command))] == [0, 0]
     assert [trial.number for trial in read_report(tmp_path / "run" / "model").trials] == [
         1,
@@ -125,9 +132,8 @@ def test_two_commands_on_one_folder_share_the_work(tiny, tmp_path, start):
 
 def test_on_postgresql_a_killed_workers_trial_is_retried(tiny, tmp_path, start, postgres, refusal):
     folder = tmp_path / "run"
-    command = train_command(
-        folder, recipe(tiny("bert"), search=SEARCH, defaults={"epochs": 25}), "--storage", postgres
-    )
+    plan = recipe(tiny("bert"), search=SEARCH, defaults={"epochs": 25})
+    command = train_command(folder, plan, "--storage", postgres, texts=SAMPLE)
     workers = [start(command), start(command)]
 
     def both_at_work():

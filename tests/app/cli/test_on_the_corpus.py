@@ -13,9 +13,21 @@ from training.evaluation.published import QUOTES_DEV
 from training.evaluation.report import read_report
 
 
+@pytest.fixture(scope="module")
+def answers():
+    return {}
+
+
 @pytest.fixture
-def evaluate(cli, corpus):
-    return lambda *arguments: json.loads(cli("evaluate", corpus / "dev.txt", "--json", *arguments))
+def evaluate(cli, corpus, answers):
+    """The same command is run only once."""
+
+    def scores(*arguments):
+        if arguments not in answers:
+            answers[arguments] = cli("evaluate", corpus / "dev.txt", "--json", *arguments)
+        return json.loads(answers[arguments])
+
+    return scores
 
 
 def test_data_checks_a_folder_that_has_the_corpus(cli, corpus, monkeypatch):

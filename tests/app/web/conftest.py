@@ -1,12 +1,13 @@
 import os
 import shutil
 from contextlib import closing, contextmanager
+from functools import cache
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.browsing import WIDE, forget_draft, load, watch
-from tests.support.making import EMPHASIS, free_port, missing
+from tests.support.browsing import WIDE, forget_draft, leave, load, watch
+from tests.support.making import CORPUS, EMPHASIS, free_port, missing
 from tests.support.servers import serving, tracebacks
 
 _QUIET = [
@@ -23,7 +24,7 @@ expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="package")
-def app_home(tmp_path_factory, fused_run, two_stage_run):
+def app_home(tmp_path_factory, two_stage_run, fused_run):
     """Two finished runs on tiny backbones, which the page lists as runs/fused and runs/ranker."""
     home = tmp_path_factory.mktemp("app")
     for name, run in (("fused", fused_run), ("ranker", two_stage_run)):
@@ -37,6 +38,8 @@ def app(app_home):
     environment = os.environ | {
         "EMPHASIS_HOME": str(app_home),
         "GRADIO_TEMP_DIR": str(app_home / "gradio"),
+        "EMPHASIS_CORPUS": str(CORPUS),
+        "HF_HUB_CACHE": str(app_home / "hub"),
     }
     with serving([*EMPHASIS, "serve", "--port", str(port)], port, environment) as address:
         yield address
@@ -44,7 +47,7 @@ def app(app_home):
 
 @pytest.fixture(scope="package")
 def launching():
-    """Playwright's options for starting Chromium."""
+    """Playwright's options for starting the whole of Chromium."""
     names = (os.environ.get("EMPHASIS_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
     program = next(filter(None, map(shutil.which, names)), None) or missing("Chromium")
     return {"executable_path": program, "args": _QUIET}
@@ -52,8 +55,11 @@ def launching():
 
 @pytest.fixture(scope="package")
 def browser(launching):
+    """Chromium's headless shell, where it is installed, loads a page with less work."""
+    shell = "EMPHASIS_CHROMIUM" not in os.environ and shutil.which("chromium-headless-shell")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(**launching)
+        program = shell or launching["executable_path"]
+        yield playwright.chromium.launch(**launching | {"executable_path": program})
 
 
 @pytest.fixture
@@ -91,12 +97,25 @@ def visiting(visit):
     return serve_and_visit
 
 
+@pytest.fixture(scope="package")
+def browser_tabs(browser):
+    """Gives the one browser tab for an app's address, whose cache makes each load cheaper."""
+
+    @cache
+    def tab_for(address):
+        page, faults = browser.new_context(viewport=WIDE).new_page(), []
+        watch(page, address, faults)
+        return page, faults
+
+    return tab_for
+
+
 @pytest.fixture(scope="module")
-def browser_tab(browser, app):
-    with closing(browser.new_context(viewport=WIDE)) as context:
-        page, faults = context.new_page(), []
-        watch(page, app, faults)
-        yield page, faults
+def browser_tab(browser_tabs, app):
+    page, faults = browser_tabs(app)
+    yield page, faults
+    leave(page)  # Gradio's page keeps a timer running, which takes a tenth of a core.
+    faults.clear()
 
 
 @pytest.fixture
@@ -121,7 +140,6 @@ def page(browser_tab, app, monkeypatch):
     page.emulate_media(color_scheme="light")
     found = faults + tracebacks()
     if page.url != f"{app}/":
-        page.evaluate("localStorage.clear(); sessionStorage.clear()")
-        page.goto("about:blank")
+        leave(page)
     faults.clear()
     assert found == []

@@ -39,16 +39,15 @@ def worker_in_mid_file(page, app):
     return worker
 
 
-@pytest.fixture
-def under_way(visit, app, tmp_path):
-    page = visit(app)
+def start_a_large_file(page, tmp_path):
     open_tab(page, "Batch")
     start_a_file(page, tmp_path / "large.txt", 30_000)
-    return page
 
 
-def test_one_click_on_cancel_ends_the_worker_and_so_does_leaving(under_way, app):
-    page, worker = under_way, worker_in_mid_file(under_way, app)
+def test_one_click_on_cancel_ends_the_worker_and_so_does_leaving(visit, app, tmp_path):
+    page = visit(app)
+    start_a_large_file(page, tmp_path)
+    worker = worker_in_mid_file(page, app)
     press(page, "Cancel")
     expect(page.locator("#batch-outcome")).to_have_text("Cancelled.")
     expect(page.get_by_role("button", name="Cancel", exact=True)).to_be_hidden()
@@ -60,8 +59,8 @@ def test_one_click_on_cancel_ends_the_worker_and_so_does_leaving(under_way, app)
     wait_for(lambda: not worker.is_running(), 60)
 
 
-def test_a_worker_killed_in_mid_file_harms_nothing_else(under_way, app, tmp_path):
-    page = under_way
+def test_a_worker_killed_in_mid_file_harms_nothing_else(page, app, tmp_path):
+    start_a_large_file(page, tmp_path)
     worker_in_mid_file(page, app).kill()
     expect(page.locator("#batch-outcome")).to_contain_text("was ended, perhaps for lack of memory")
     page.locator("#batch-file").get_by_label("Clear").click()
@@ -74,8 +73,10 @@ def test_a_worker_killed_in_mid_file_harms_nothing_else(under_way, app, tmp_path
     write(page, "Still here")
 
 
-def test_a_download_whose_worker_is_killed_says_so_and_the_next_one_works(visit, app):
-    page = visit(app, "?text=Choose+joy&shape=custom&size=4096x4096")
+def test_a_download_whose_worker_is_killed_says_so_and_the_next_one_works(page, app):
+    page.get_by_text("Custom", exact=True).click()
+    page.get_by_label("Width x height in pixels").fill("4096x4096")
+    write(page, "Choose joy")
     press(page, "Download PNG")
     (worker,) = wait_for(lambda: workers_at_work(app))
     worker.suspend()

@@ -16,8 +16,10 @@ TEXT = "🎉 Choose joy"
 
 @pytest.fixture
 def client(app):
-    with httpx.Client(base_url=app, timeout=120, headers={"Content-Type": "application/json"}) as c:
-        yield c
+    headers = {"Content-Type": "application/json"}
+    # There is no TLS here, and reading the root certificates would take longer than the test.
+    with httpx.Client(base_url=app, timeout=120, headers=headers, verify=False) as client:
+        yield client
     assert tracebacks() == []
 
 

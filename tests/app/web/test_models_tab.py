@@ -1,5 +1,4 @@
 import json
-import os
 import shutil
 
 import numpy as np
@@ -9,7 +8,7 @@ from playwright.sync_api import expect
 from emphasis_app.web.models import charts
 from emphasis_app.web.models.scores import scores_section
 from emphasis_core.models.catalog import Entry, find_model
-from tests.support.making import EMPHASIS, ROOT, free_port
+from tests.support.making import ROOT
 from tests.support.pages import choose, compare_row, open_tab
 from tests.support.tiny import FAMILIES
 from training.analysis.measured import MeasuredModel
@@ -34,8 +33,16 @@ def line(page, section, name):
     return part(page, section).get_by_role("group", name=name, exact=True)
 
 
-def test_the_first_three_questions_are_answered_on_a_phone_and_at_920_pixels(visit, app):
-    page = visit(app, viewport={"width": 360, "height": 740})
+def scrolling_sideways(page):
+    """The first heading of each table that is wider than its place."""
+    return page.locator(".scroll:visible").evaluate_all(
+        """all => all.filter(box => box.scrollWidth > box.clientWidth)
+            .map(box => box.querySelector("tbody th").textContent)"""
+    )
+
+
+def test_the_questions_are_answered_on_a_phone_and_at_920_pixels(page):
+    page.set_viewport_size({"width": 360, "height": 740})
     open_tab(page, "Models")
     for width in (360, 920):
         page.set_viewport_size({"width": width, "height": 740})
@@ -45,13 +52,22 @@ def test_the_first_three_questions_are_answered_on_a_phone_and_at_920_pixels(vis
         expect(line(page, "ranking", "Published: DistFuse")).to_contain_text("cannot be tested")
         expect(part(page, "alike")).to_contain_text("are the most alike")
         expect(line(page, "gain", "All texts")).to_contain_text("+1.4 (+0.3 to +2.6)")
-        for shown in page.locator("#answers :is(.figure, .remark, .chip)").all():
-            box = shown.bounding_box()
-            assert box["x"] + box["width"] <= width
+        right_edges = page.locator("#answers :is(.figure, .remark, .chip)").evaluate_all(
+            "all => all.map(shown => shown.getBoundingClientRect().right)"
+        )
+        assert 0 < min(right_edges) <= max(right_edges) <= width
+        expect(page.locator("#kept-trials")).to_contain_text("gpt2")
+        assert scrolling_sideways(page) == []
     part(page, "ranking").get_by_role("button", name="gpt2", exact=True).click()
     expect(line(page, "ranking", "distfuse")).to_contain_text("+3.0 clearly better")
     line(page, "gain", "Nouns").get_by_role("button", name="171 texts").click()
     expect(page.get_by_text("Of these 171 texts, distfuse does better on")).to_be_in_viewport()
+    page.set_viewport_size({"width": 360, "height": 740})
+    choose(page, "Model to inspect", "prose")
+    expect(page.locator("#scores")).to_contain_text("Does it find the message?")
+    assert scrolling_sideways(page) == []
+    score = page.locator("#scores tbody").last.locator("td").last
+    assert score.evaluate("cell => getComputedStyle(cell, '::before').content") == '"Longest word"'
 
 
 def test_the_models_tab_reads_a_users_own_report(page):
@@ -120,29 +136,26 @@ def test_shares_stored_by_format_1_are_put_on_the_scale_of_strengths():
     assert np.concatenate(model.analysis.system.scores).mean() == pytest.approx(0.28, abs=0.01)
 
 
-def test_dev_texts_are_ordered_searched_and_opened_in_compare(visiting, corpus, tmp_path):
-    port = free_port()
-    environment = os.environ | {"EMPHASIS_CORPUS": str(corpus), "HF_HUB_CACHE": str(tmp_path)}
-    with visiting([*EMPHASIS, "serve", "--port", str(port)], port, environment) as page:
-        open_tab(page, "Models")
-        texts = page.locator(".dev-text")
-        expect(texts.locator(".heatmap")).to_have_count(8 * 3)
-        matches = np.array(texts.locator(".match").all_inner_texts(), int).reshape(-1, 2)
-        assert (matches[:, 0] > matches[:, 1] + 20).all()
-        page.get_by_label("Second", exact=True).select_option("two-stage")
-        page.get_by_label("Order by").select_option("error")
-        page.get_by_label("Search the texts").fill("LOVE")
-        expect(texts.filter(has_not_text="love")).to_have_count(0)
-        expect(texts.first).to_contain_text("two-stage")
-        errors = list(map(int, texts.locator(".match").all_inner_texts()))[::2]
-        assert errors == sorted(errors)
-        assert all(each.locator(".heat-4").count() for each in texts.locator(".heatmap").all())
-        first = texts.first.locator(".heatmap")
-        text, marked = first.last.text_content(), strengths(first.last)
-        texts.first.get_by_role("link", name="Open in Compare").click()
-        expect(compare_row(page, "Annotators").locator(".heatmap")).to_have_text(text)
-        assert strengths(compare_row(page, "Annotators")) == marked
-        expect(compare_row(page, "DistFuse")).to_contain_text("fusing 7 of 7")  # With no backbone.
-        expect(compare_row(page, "DistFuse").locator(".heatmap")).to_have_text(text)
-        open_tab(page, "Models")
-        expect(page.get_by_label("Search the texts")).to_have_value("LOVE")
+def test_dev_texts_are_ordered_searched_and_opened_in_compare(page, corpus):
+    open_tab(page, "Models")
+    texts = page.locator(".dev-text")
+    expect(texts.locator(".heatmap")).to_have_count(8 * 3)
+    matches = np.array(texts.locator(".match").all_inner_texts(), int).reshape(-1, 2)
+    assert (matches[:, 0] > matches[:, 1] + 20).all()
+    page.get_by_label("Second", exact=True).select_option("two-stage")
+    page.get_by_label("Order by").select_option("error")
+    page.get_by_label("Search the texts").fill("LOVE")
+    expect(texts.filter(has_not_text="love")).to_have_count(0)
+    expect(texts.first).to_contain_text("two-stage")
+    errors = list(map(int, texts.locator(".match").all_inner_texts()))[::2]
+    assert errors == sorted(errors)
+    assert all(each.locator(".heat-4").count() for each in texts.locator(".heatmap").all())
+    first = texts.first.locator(".heatmap")
+    text, marked = first.last.text_content(), strengths(first.last)
+    texts.first.get_by_role("link", name="Open in Compare").click()
+    expect(compare_row(page, "Annotators").locator(".heatmap")).to_have_text(text)
+    assert strengths(compare_row(page, "Annotators")) == marked
+    expect(compare_row(page, "DistFuse")).to_contain_text("fusing 7 of 7")  # With no backbone.
+    expect(compare_row(page, "DistFuse").locator(".heatmap")).to_have_text(text)
+    open_tab(page, "Models")
+    expect(page.get_by_label("Search the texts")).to_have_value("LOVE")
