@@ -14,7 +14,8 @@ run: setup
 
 test: lint
 	node --test tests/app/web/scripts/*.test.js
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(if $(CI),,-m 'not installs and not backbones') $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder \
+		$(if $(CI),,-m 'not installs and not backbones') $(ARGS)
 
 lint: .venv/with-dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
