@@ -1,6 +1,6 @@
 """Find elements by their local names, so that Strict and Transitional files are read alike."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -34,15 +34,6 @@ def attribute(element: Element | None, path: str, name: str) -> str | None:
     found = find(element, path) if path else element
     pairs = () if found is None else found.items()
     return next((str(value) for key, value in pairs if key.rpartition("}")[2] == name), None)
-
-
-def first_value(owners: Iterable[Element | None], path: str, name: str = "val") -> str | None:
-    """An inherited attribute. `owners` are an element and its styles, nearest first."""
-    return next(filter(None, (attribute(owner, path, name) for owner in owners)), None)
-
-
-def first_element(owners: Iterable[Element], path: str) -> Element | None:
-    return next((each for owner in owners for each in find_all(owner, path)), None)
 
 
 def is_true(value: str | None) -> bool:

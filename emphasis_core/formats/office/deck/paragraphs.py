@@ -5,18 +5,11 @@ from copy import deepcopy
 
 from emphasis_core.formats.office.deck.slide import Shape, Slide
 from emphasis_core.formats.office.deck.tables import Cell, cells_of
+from emphasis_core.formats.office.inheritance import first_value
 from emphasis_core.formats.office.page import MONOSPACED, LeftAlone, Printed
 from emphasis_core.formats.office.runs import cut_runs, is_changed
 from emphasis_core.formats.office.theme import FILLS, fraction
-from emphasis_core.formats.office.xml import (
-    Element,
-    attribute,
-    find,
-    find_all,
-    first_value,
-    is_true,
-    name_of,
-)
+from emphasis_core.formats.office.xml import Element, attribute, find, find_all, is_true, name_of
 from emphasis_core.formats.office.xml_editing import new, put, remove
 from emphasis_core.formats.paragraph import Change, Paragraph, Run
 

@@ -5,17 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from emphasis_core.formats.office.colouring import CLEAR, UNKNOWN, Fill
+from emphasis_core.formats.office.inheritance import first_element, first_value
 from emphasis_core.formats.office.package import Package
 from emphasis_core.formats.office.word.body import WordParagraph
 from emphasis_core.formats.office.word.styles import RunLook
-from emphasis_core.formats.office.xml import (
-    Element,
-    attribute,
-    find,
-    first_element,
-    first_value,
-    is_true,
-)
+from emphasis_core.formats.office.xml import Element, attribute, find, is_true
 
 _HIGHLIGHTS = {"yellow": "FFFF00", "green": "00FF00", "cyan": "00FFFF", "white": "FFFFFF"}
 # A picture in a header that is taller than this reaches the body. It is an inch and a half.

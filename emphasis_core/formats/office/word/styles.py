@@ -6,16 +6,9 @@ from functools import cache
 
 import regex
 
+from emphasis_core.formats.office.inheritance import first_value
 from emphasis_core.formats.office.page import MONOSPACED
-from emphasis_core.formats.office.xml import (
-    Element,
-    attribute,
-    find,
-    find_all,
-    first_value,
-    is_true,
-    switch,
-)
+from emphasis_core.formats.office.xml import Element, attribute, find, find_all, is_true, switch
 
 _HEADINGS = ("heading", "title", "subtitle", "toc")
 _BODY_OUTLINE_LEVEL = "9"

@@ -3,17 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from emphasis_core.formats.office.inheritance import first_element, first_value
 from emphasis_core.formats.office.word.styles import Styles
-from emphasis_core.formats.office.xml import (
-    Element,
-    attribute,
-    find_all,
-    first_element,
-    first_value,
-    is_true,
-    name_of,
-    switch,
-)
+from emphasis_core.formats.office.xml import Element, attribute, find_all, is_true, name_of, switch
 
 # The boxes under Table Design. Older files give them as the bits of one number.
 _LOOK_BITS = {
