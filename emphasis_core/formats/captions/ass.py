@@ -90,7 +90,8 @@ class _Script:
                 for font_tags, run in self._runs(line, style, scale):
                     if (tags := font_tags + lighting) != in_force:
                         text += "{" + (r"\r" if in_force else "") + tags + "}"
-                    text, in_force = text + run.translate(_ESCAPES), tags
+                        in_force = tags
+                    text += run.translate(_ESCAPES)
         return text
 
     def _runs(self, text: str, style: Style, scale: float) -> Iterator[tuple[str, str]]:
@@ -98,7 +99,7 @@ class _Script:
         for run in typeset(text, style).runs:
             drawn = shipped_font(_PLAIN_EMOJI) if run.is_pictured else run.font
             font = self._fonts.use(drawn, run.text)
-            size = round(style.size * self._em * font.height * scale, 1)
+            size = max(round(style.size * self._em * font.height * scale, 1), 0.1)  # 0 resets it.
             tags = rf"\fn{font.name}" if font.name != self._style.fontname else ""
             tags += rf"\fs{size:g}" if size != self._style.fontsize else ""
             tags += rf"\bord{self._style.outline * scale:.1f}" if scale < 1 else ""

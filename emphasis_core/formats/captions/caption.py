@@ -35,8 +35,13 @@ class Caption:
 class TimedFile(SourceFile):
     """A file that knows when its texts are spoken."""
 
+    @property
+    def header(self) -> Sequence[str]:
+        return ["start", "end", "text"]
+
     @abstractmethod
-    def captions(self, documents: Iterable[Document], options: SaveOptions) -> list[Caption]: ...
+    def captions(self, documents: Iterable[Document], options: SaveOptions) -> list[Caption]:
+        """In order. There is one document for each text."""
 
 
 def type_size(canvas: Canvas) -> float:

@@ -10,7 +10,7 @@ from emphasis_core.formats.captions.cutting import cheapest_cuts, cost_of_break
 from emphasis_core.poster.looks import Look
 from emphasis_core.poster.typesetting import typeset
 
-_MOST_LINES = 3
+_MOST_LINES, _MOST_WORDS_A_LINE = 3, 40
 # An emphasised word has its size before it is spoken. At a poster's, it would crowd out the rest.
 _LARGEST_STRONG = 1.2
 _LINE_COST = 10
@@ -29,19 +29,19 @@ def set_lines(
     words: Sequence[CaptionWord], look: Look, measure: float
 ) -> tuple[list[Sequence[CaptionWord]], float]:
     """The lines, and the scale at which they fit. It is 1 unless the caption is crowded."""
-    space = typeset(" ", look.strong).width, typeset(" ", look.plain).width
-    gaps = [space[not word.in_phrase] if word.timed.space else 0 for word in words]
-    widths = [
-        sum(typeset(text, look.strong if on else look.plain).width for text, on in word.segments)
-        for word in words
-    ]
+
+    def width(text: str, emphasised: bool) -> float:
+        return typeset(text, look.strong if emphasised else look.plain).width
+
+    gaps = [width(word.timed.space, word.in_phrase) for word in words]
+    widths = [sum(width(*segment) for segment in word.segments) for word in words]
     ends = [0, *accumulate(map(sum, zip(gaps, widths, strict=True)))]
     # Smaller type gains both longer lines and more of them.
     scale = min(1, measure / max(*widths, 1), math.sqrt(_MOST_LINES * measure / max(ends[-1], 1)))
 
     def options(end: int) -> Iterator[tuple[int, float]]:
         ending = cost_of_break(words[end - 1], words[end]) if end < len(words) else 0
-        for start in range(end - 1, -1, -1):
+        for start in reversed(range(end)[-_MOST_WORDS_A_LINE:]):
             fill = (ends[end] - ends[start] - gaps[start]) * scale / measure
             if fill > 1 and start < end - 1:
                 return

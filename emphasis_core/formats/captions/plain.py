@@ -27,9 +27,8 @@ def _written(
     if isinstance(source, Subtitles):
         return source.as_the_other(documents, options)
     captions = source.captions(documents, options)
-    return write_cues(
-        ((c.start, c.end, _text(c, format, options.colour)) for c in captions), format
-    )
+    cues = ((each.start, each.end, _text(each, format, options.colour)) for each in captions)
+    return write_cues(cues, format)
 
 
 def _text(caption: Caption, format: str, colour: str | None) -> str:

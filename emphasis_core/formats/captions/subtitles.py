@@ -42,10 +42,6 @@ class Subtitles(TimedFile):
         """For each cue's lines: where one starts in the cue, and which spoken line it shows."""
         self.texts = list(_sentences(self._spoken_lines()))
 
-    @property
-    def header(self) -> Sequence[str]:
-        return ["start", "end", "text"]
-
     def rows(self, documents: Iterable[Document]) -> Iterator[tuple[Sequence[str], Document]]:
         """One for each cue."""
         stamp = SubripFormat.ms_to_timestamp

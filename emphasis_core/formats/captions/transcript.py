@@ -37,10 +37,6 @@ class Transcript(TimedFile):
         self._sentences = list(_sentences(words))
         self.texts = [_text(sentence) for sentence in self._sentences]
 
-    @property
-    def header(self) -> Sequence[str]:
-        return ["start", "end", "text"]
-
     def rows(self, documents: Iterable[Document]) -> Iterator[tuple[Sequence[str], Document]]:
         """One for each sentence."""
         stamp = SubripFormat.ms_to_timestamp
