@@ -40,7 +40,7 @@ class _Word(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _named(cls, word: Any) -> Any:
-        """Before version 1.1, faster-whisper's words were tuples."""
+        """In older versions of faster-whisper, a word is a tuple."""
         is_tuple = isinstance(word, list)
         return dict(zip(("start", "end", "word"), word, strict=False)) if is_tuple else word
 
