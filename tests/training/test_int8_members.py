@@ -6,10 +6,10 @@ from emphasis_core.loading import open_model
 from emphasis_core.networks.int8 import has_int8
 from tests.support.making import open_run, recipe
 from training.evaluation.report import read_report
+from training.packaging.restore import restore
 from training.pipeline import train
 from training.recipes.loading import load_recipe
 from training.runs.events import read_events
-from training.runs.restore import restore
 from training.runs.trial import Trial
 
 

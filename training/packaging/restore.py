@@ -1,6 +1,6 @@
 """Turn a shipped fusion back into a run, which then trains only what its folder does not hold.
 
-`python -m training.runs.restore distfuse DIR`, then `emphasis train distfuse --out DIR`. Each
+`python -m training.packaging.restore distfuse DIR`, then `emphasis train distfuse --out DIR`. Each
 stored fold model scores its held-out texts anew, on the vectors that the preset now asks for. A
 refit is kept too, but its fold models were not, so they are trained again for their scores.
 """
