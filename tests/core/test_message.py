@@ -3,6 +3,7 @@
 import pytest
 
 from benchmarks.meaning import HARD_CASES, faults, read_cases
+from emphasis_app.web.services.model_cache import ModelCache
 from emphasis_core import export
 from emphasis_core.models.catalog import find_model
 from emphasis_core.models.configs import read_config
@@ -65,7 +66,8 @@ def test_a_quantity_is_whole_whatever_its_number(model, days):
 @pytest.mark.parametrize(("path", "share"), [(CASES / "meaning.jsonl", 0.9), (HARD_CASES, 0.76)])
 def test_most_cases_keep_their_meaning_at_any_amount(model, path, share):
     cases = read_cases(path)
-    failed = [case["text"] for case in cases if any(faults(model, case))]
+    cached = ModelCache().emphasizer(model.name)  # Each case is selected five times, and read once.
+    failed = [case["text"] for case in cases if any(faults(cached, case))]
     assert len(failed) <= (1 - share) * len(cases), failed
 
 

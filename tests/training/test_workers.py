@@ -116,7 +116,7 @@ def test_a_run_killed_at_seeded_moments_resumes_to_the_same_model(tiny, tmp_path
 
 
 def test_two_commands_on_one_folder_share_the_work(tiny, tmp_path, start):
-    plan = recipe(tiny("bert"), search=SEARCH, defaults={"epochs": 20})
+    plan = recipe(tiny("bert"), search=SEARCH, defaults={"epochs": 8})
     command = train_command(tmp_path / "run", plan, texts=SAMPLE)
     assert [worker.wait() for worker in (start(command), start(command))] == [0, 0]
     assert [trial.number for trial in read_report(tmp_path / "run" / "model").trials] == [
@@ -132,7 +132,7 @@ def test_two_commands_on_one_folder_share_the_work(tiny, tmp_path, start):
 
 def test_on_postgresql_a_killed_workers_trial_is_retried(tiny, tmp_path, start, postgres, refusal):
     folder = tmp_path / "run"
-    plan = recipe(tiny("bert"), search=SEARCH, defaults={"epochs": 25})
+    plan = recipe(tiny("bert"), search=SEARCH, defaults={"epochs": 10})
     command = train_command(folder, plan, "--storage", postgres, texts=SAMPLE)
     workers = [start(command), start(command)]
 

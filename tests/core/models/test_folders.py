@@ -1,7 +1,5 @@
 import json
-import os
 import shutil
-import subprocess
 
 import pytest
 
@@ -9,8 +7,9 @@ from emphasis_core import EmphasisError, Emphasizer
 from emphasis_core.locations import ASSETS
 from emphasis_core.models.catalog import list_models
 from emphasis_core.models.configs import verify
-from tests.support.hub import hub_of
+from tests.support.hub import hub_environment, hub_of
 from tests.support.making import EMPHASIS
+from tests.support.processes import launch
 from tests.support.servers import http_server
 
 
@@ -59,21 +58,10 @@ def test_a_model_and_its_backbone_load_from_the_hub(folder, tiny, tmp_path):
         folder, backbone={"name": "team/backbone", "revision": "a" * 40, "family": "RoBERTa"}
     )
     with http_server(hub_of({"team/ranker": folder, "team/backbone": tiny("roberta")})) as hub:
-        environment = os.environ | {
-            "HF_ENDPOINT": hub,
-            "HF_HUB_OFFLINE": "0",
-            "HF_HOME": str(tmp_path / "hub"),
-        }
-        command = [
-            *EMPHASIS,
-            "suggest",
-            "Stay wildly curious",
-            "--model",
-            "team/ranker",
-            "--format",
-            "json",
-        ]
-        record = json.loads(subprocess.check_output(command, env=environment))
+        command = [*EMPHASIS, "suggest", "Stay wildly curious", "--model", "team/ranker"]
+        command += ["--output", str(tmp_path / "out.json")]
+        assert launch(command, hub_environment(hub, tmp_path / "hub")).wait() == 0
+    record = json.loads((tmp_path / "out.json").read_text())
     assert [word["score"] for word in record["words"]] == pytest.approx(expected, abs=1e-5)
 
 
