@@ -7,7 +7,8 @@ over its neighbours, and needs no texts to calibrate on.
 """
 
 import math
-from functools import cache
+import warnings
+from functools import cache, cached_property
 from typing import Any
 
 import torch
@@ -17,13 +18,13 @@ from transformers.pytorch_utils import Conv1D
 from emphasis_core.networks.architecture import layer_number
 
 _ROTATED_TOGETHER = 32
-_INPUT_LEVELS = 127
+_INPUT_LEVELS, _INPUT_ZERO = 127, 128
 # Processors without VNNI add pairs of products in 16 bits; 7-bit weights cannot overflow that.
 _WEIGHT_LEVELS = 63
 
 
 def has_int8(device: torch.device) -> bool:
-    """torch's int8 product is quick on x86 alone, and an accelerator has no need of it."""
+    """FBGEMM needs an x86 processor with AVX2, and an accelerator has no need of it."""
     return device.type == "cpu" and torch.backends.cpu.get_cpu_capability().startswith("AVX")
 
 
@@ -40,10 +41,13 @@ def to_int8(model: nn.Module, last_layer: int, source: nn.Module | None = None) 
 class Int8Linear(nn.Module):
     """Each output's weights have a scale of their own, and so do each piece's inputs."""
 
+    weight = torch.empty(0, dtype=torch.int8)  # T5 casts its inputs unless it finds this type here.
+
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
-        self.weight, scales = _round_rows(_rotate(weight), _WEIGHT_LEVELS)
+        levels, scales = _in_levels(_rotate(weight), _WEIGHT_LEVELS)
         self.scales = scales.flatten()
+        self._packed = _pack(levels.round_().to(torch.int8), self.scales)
         self.bias = torch.zeros(len(weight)) if bias is None else bias.clone()
 
     def forward(self, inputs: Tensor) -> Tensor:
@@ -52,10 +56,16 @@ class Int8Linear(nn.Module):
         return outputs.view(*inputs.shape[:-1], -1)
 
     def forwards(self, rows: Tensor) -> Tensor:
-        return torch.addcmul(self.bias, _multiply(_rotate(rows), self.weight.T), self.scales)
+        return torch.addcmul(self.bias, *_multiply(_rotate(rows), self._packed))
 
     def backwards(self, gradients: Tensor) -> Tensor:
-        return _rotate(_multiply(gradients * self.scales, self.weight))
+        return _rotate(torch.mul(*_multiply(gradients * self.scales, self._transposed)))
+
+    @cached_property
+    def _transposed(self) -> torch.ScriptObject:
+        """A second copy of the weights, which only training pays for."""
+        levels = torch.ops.quantized.linear_unpack(self._packed)[0].int_repr().T
+        return _pack(levels.contiguous(), torch.ones(len(levels)))
 
 
 class _Through(torch.autograd.Function):
@@ -71,14 +81,29 @@ class _Through(torch.autograd.Function):
         return context.backwards(*gradients), None
 
 
-def _multiply(rows: Tensor, levels: Tensor) -> Tensor:
-    rounded, scales = _round_rows(rows, _INPUT_LEVELS)
-    return torch._int_mm(rounded, levels).float().mul_(scales)
+def _pack(levels: Tensor, scales: Tensor) -> torch.ScriptObject:
+    """Lay weights out for FBGEMM, the one int8 product in torch that is quick without VNNI too.
+
+    On such a processor oneDNN's takes twice as long, and `torch._int_mm` fifty times.
+    """
+    zeros = torch.zeros(len(scales), dtype=torch.long)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "torch.quantize_per_tensor.* are deprecated")
+        weight = torch._make_per_channel_quantized_tensor(levels, scales.double(), zeros, axis=0)
+    packed: torch.ScriptObject = torch.ops.quantized.linear_prepack(weight)
+    return packed
 
 
-def _round_rows(rows: Tensor, levels: int) -> tuple[Tensor, Tensor]:
-    scales = rows.abs().amax(dim=1, keepdim=True).clamp_min_(1e-30).div_(levels)
-    return (rows / scales).round_().to(torch.int8), scales
+def _multiply(rows: Tensor, packed: torch.ScriptObject) -> tuple[Tensor, Tensor]:
+    """The product of the rounded rows, and the scale that each row of it still needs."""
+    levels, scales = _in_levels(rows, _INPUT_LEVELS)
+    round_and_multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32
+    return round_and_multiply(levels, 1.0, _INPUT_ZERO, packed), scales
+
+
+def _in_levels(rows: Tensor, highest: int) -> tuple[Tensor, Tensor]:
+    scales = rows.abs().amax(dim=1, keepdim=True).clamp_min_(1e-30).div_(highest)
+    return rows / scales, scales
 
 
 def _rotate(rows: Tensor) -> Tensor:
