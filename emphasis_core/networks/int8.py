@@ -52,7 +52,8 @@ class Int8Linear(nn.Module):
 
     def forward(self, inputs: Tensor) -> Tensor:
         rows = inputs.flatten(0, -2)
-        outputs: Tensor = _Through.apply(rows, self) if rows.requires_grad else self.forwards(rows)
+        through: Any = _Through
+        outputs: Tensor = through.apply(rows, self) if rows.requires_grad else self.forwards(rows)
         return outputs.view(*inputs.shape[:-1], -1)
 
     def forwards(self, rows: Tensor) -> Tensor:
