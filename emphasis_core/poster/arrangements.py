@@ -23,6 +23,8 @@ _LEAD, _SUPPORT, _ATTRIBUTION, _FOOTER = 300, 64, 46, 36
 _RULE = (96, 5)
 # The lead's largest letters are at least this many times the size of the others.
 _DOMINANCE = 1.9
+# A list's items are its message. They get more room, and would rather wrap than shrink.
+_LISTS_SHARE, _LEAST_ITEM, _LARGEST_HEADING = 0.6, 0.8, 2.6
 _SUPPORTS_COLUMN = 0.44
 _LONG_WORD = re.compile(r"[!-~]{30}")
 
@@ -41,17 +43,21 @@ def stack(hierarchy: Hierarchy, design: Design, area: Rectangle) -> Arrangement:
     sizes = {"above": _SUPPORT, "below": _SUPPORT, "attribution": _ATTRIBUTION}
     parts = {name: getattr(hierarchy, name) for name in sizes}
     length = sum(len(line.text) for lines in parts.values() for line in lines)
-    lesser_height = area.height * min(0.6, 0.28 + length / 600)
+    is_list = _is_list(hierarchy.below)
+    lesser_height = area.height * (_LISTS_SHARE if is_list else min(0.6, 0.28 + length / 600))
 
     def fitted(ceiling: float) -> dict[str, Block]:
         blocks = {}
         for name, lines in parts.items():
             share = sum(len(line.text) for line in lines) / (length or 1)
             largest = min(sizes[name] * unit * tallness, max(ceiling, LEGIBLE * unit))
-            room = Room(area.width, lesser_height * share, largest, LEGIBLE * unit)
+            smallest = max(LEGIBLE * unit, _LEAST_ITEM * largest if is_list else 0)
+            room = Room(area.width, lesser_height * share, largest, smallest)
             blocks[name] = set_block(lines, _small(look), look.align, room)
         taken = sum(block.bounds.height + 2.4 * gap for block in blocks.values() if block)
-        room = Room(area.width, area.height - taken, _LEAD * unit, wants_filling=True)
+        items = blocks["below"] if is_list else None
+        largest = _LARGEST_HEADING * items.size if items else _LEAD * unit
+        room = Room(area.width, area.height - taken, largest, wants_filling=True)
         blocks["lead"] = set_block(hierarchy.lead, _large(look), look.align, room)
         in_order = ("above", "lead", "below", "attribution")
         return {name: block for name in in_order if (block := blocks[name])}
@@ -136,6 +142,10 @@ def _small(look: Look) -> Mapping[Mark, Style]:
     """Here emphasis keeps its weight and its colour, but does not compete with the lead in size."""
     strong = replace(look.strong, size=look.small.size * (1.15 if look.strong.capitals else 1))
     return {"plain": look.small, "strong": strong, "quiet": look.small}
+
+
+def _is_list(lines: Sequence[MarkedLine]) -> bool:
+    return sum(line.is_bullet for line in lines) > 1
 
 
 def _has_text(lines: Sequence[MarkedLine]) -> bool:

@@ -2,24 +2,23 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import regex
-from icu4py.breakers import LineBreaker, WordBreaker
 
 from emphasis_core.poster.direction import left_to_right, levels_of
 from emphasis_core.poster.hierarchy import BULLET, Mark, MarkedLine
 from emphasis_core.poster.looks import Style
 from emphasis_core.poster.typesetting import Run, typeset
-from emphasis_core.text.words import break_positions
+from emphasis_core.text.breaks import find_breaks
 
 # No word is this long. What is, is cut.
 _BOX = regex.compile(r"\X{1,64}")
-_IN_A_NUMBER = regex.compile(r"(?<=\d[-–/])\d")
 _SEPARATOR = regex.compile(r"(?<=\S)\s+[|·•]\s+(?=\S)")
-_KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _OPENING_QUOTES = regex.compile(r"[“‘„‚«‹「『]*")
 _LEAST_AIR = 0.03
+# A look's leading suits its own letters. Those of another script may fill it.
+_STAND_INS_AIR = 0.12
 _LONG_WORD = 18
 _STRONG_SIZE = 1.4
 
@@ -88,6 +87,8 @@ def make_boxes(line: MarkedLine, styles: Mapping[Mark, Style]) -> TypedLine:
     def box(after: int, start: int, end: int) -> Box:
         runs, used = source.runs(start, end), set(source.styles[start:end])
         inks = [glyph.ink for run in runs for glyph in run.glyphs]
+        stands_in = any(run.font in run.style.installed_fonts for run in runs)
+        air = _STAND_INS_AIR * max(style.size for style in used) if stands_in else 0.0
         return Box(
             text=text[start:end],
             start=start,
@@ -95,7 +96,7 @@ def make_boxes(line: MarkedLine, styles: Mapping[Mark, Style]) -> TypedLine:
             follows_separator=bool(text[after:start].strip()),
             width=sum(run.width for run in runs),
             above=max([s.above * s.size for s in used] + [_LEAST_AIR - ink.top for ink in inks]),
-            below=max([s.below * s.size for s in used] + [ink.bottom for ink in inks]),
+            below=max([s.below * s.size for s in used] + [ink.bottom + air for ink in inks]),
             size=max(style.size for style in used),
             is_strong="strong" in line.marks[start:end],
             join=line.joins.get(start, 0.0),
@@ -117,20 +118,12 @@ def _with_wide_spaces(text: str, styles: list[Style]) -> list[Style]:
 
 
 def _unbreakable(text: str) -> Iterator[tuple[int, int, int]]:
-    """For each box, where the one before it ends, and its own start and end.
-
-    Unicode lets a line break between any two Chinese characters, so a break must also end a word.
-    Japanese keeps a word with its endings and particles.
-    """
+    """For each box, where the one before it ends, and its own start and end."""
     text = _SEPARATOR.sub(lambda found: " " * len(found[0]), text)
-    locale = "ja@lw=phrase" if _KANA.search(text) else "en"
-    word_ends = set(break_positions(WordBreaker(text, "en")))
-    last = cursor = 0
-    for place in break_positions(LineBreaker(text, locale)):
-        if place in word_ends and not _IN_A_NUMBER.match(text, place):
-            chunk = text[cursor:place]
-            first = place - len(chunk.lstrip())
-            for found in _BOX.finditer(text, first, first + len(chunk.strip())):
-                yield last, found.start(), found.end()
-                last = found.end()
-            cursor = place
+    last = 0
+    for start, end in pairwise([0, *find_breaks(text)]):
+        chunk = text[start:end]
+        first = end - len(chunk.lstrip())
+        for found in _BOX.finditer(text, first, first + len(chunk.strip())):
+            yield last, found.start(), found.end()
+            last = found.end()

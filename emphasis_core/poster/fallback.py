@@ -69,5 +69,6 @@ def about_missing(runs: Sequence[Run]) -> str | None:
         f"No font here has {shown}{' and more' if missing[_NAMED:] else ''}, so the poster would "
         "show boxes. "
         + (f"Install {install} (on Debian or Ubuntu) and start again" if install else "Remove them")
-        + ", or use a kit with a font that has them."
+        + (". If you have that already," if install else ", or")
+        + " use a kit with a font that has them."
     )

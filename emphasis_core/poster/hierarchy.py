@@ -26,7 +26,8 @@ _MOST_ITEMS = 9
 _FIRST_LINES_ADVANTAGE = 2.0
 _UNSELECTED = 0.1
 _LINK = regex.compile(r"[-–/]| ?[&+] ?")
-_STOPS = regex.compile(r"""[\p{Terminal_Punctuation}"”»」]*""")
+_OPENERS = tuple("“‘’«「")
+_STOPS = regex.compile(r"""[\p{Terminal_Punctuation}"”’»」]*""")
 _SEPARATORS = " \t|·•–—-"
 
 
@@ -73,7 +74,8 @@ class _Typed:
 
 
 def find_hierarchy(document: Document) -> Hierarchy:
-    marks = _marks(document)
+    text = with_curly_quotes(without_controls(document.text))
+    marks = _marks(document, text)
 
     def marked(lines: Sequence[_Typed]) -> list[MarkedLine]:
         return [
@@ -85,7 +87,7 @@ def find_hierarchy(document: Document) -> Hierarchy:
             for line in lines
         ]
 
-    typed, spoken = list(_typed_lines(document)), list(filter(_is_spoken, document.words))
+    typed, spoken = list(_typed_lines(document, text)), list(filter(_is_spoken, document.words))
     if not spoken:
         return Hierarchy([replace(m, marks=_unquiet(m.marks)) for m in marked(typed)])
     body, attribution, footer = [], [], []
@@ -109,6 +111,10 @@ def _is_spoken(word: Word) -> bool:
     return word.role == "body" and not word.is_punctuation
 
 
+def _has_a_pin(words: Sequence[Word]) -> bool:
+    return any(word.selected and word.pinned for word in words)
+
+
 def _ends_in_a_long_address(line: _Typed) -> bool:
     """As in "Book at" and a URL, which then supports the words instead of dwarfing them."""
     return any(w.role == "detail" and len(w.text) > _LONG_ADDRESS for w in line.words[1:][-1:])
@@ -118,8 +124,8 @@ def _unquiet(marks: Sequence[Mark]) -> list[Mark]:
     return ["plain" if mark == "quiet" else mark for mark in marks]
 
 
-def _marks(document: Document) -> list[Mark]:
-    marks: list[Mark] = ["plain"] * len(document.text)
+def _marks(document: Document, text: str) -> list[Mark]:
+    marks: list[Mark] = ["plain"] * len(text)
     for word in document.words:
         if word.role in ("attribution", "label") or (
             word.role == "detail" and len(word.text) > _LONG_ADDRESS
@@ -128,15 +134,14 @@ def _marks(document: Document) -> list[Mark]:
     last = None
     for start, end in phrases(document):
         # A stop or a quote is set like the word that it touches, and a link like those around it.
-        start -= document.text[start - 1 : start] in tuple('"“«「')
-        start = last if last and _LINK.fullmatch(document.text, last, start) else start
-        last = stops.end() if (stops := _STOPS.match(document.text, end)) else end
+        start -= text[start - 1 : start] in _OPENERS
+        start = last if last and _LINK.fullmatch(text, last, start) else start
+        last = stops.end() if (stops := _STOPS.match(text, end)) else end
         marks[start:last] = ["strong"] * (last - start)
     return marks
 
 
-def _typed_lines(document: Document) -> Iterator[_Typed]:
-    text = with_curly_quotes(without_controls(document.text))
+def _typed_lines(document: Document, text: str) -> Iterator[_Typed]:
     edges = [0, *(edge for found in LINE_BREAK.finditer(text) for edge in found.span()), len(text)]
     for start, end in zip(edges[::2], edges[1::2], strict=True):
         yield _Typed(start, text[start:end], [w for w in document.words if start <= w.start < end])
@@ -154,6 +159,7 @@ def _footer_start(words: Sequence[Word], first_spoken: Word) -> int:
         if (
             index - sentence <= _LONGEST_CALL_TO_ACTION
             and words[sentence].start > first_spoken.start
+            and not _has_a_pin(words[sentence:index])
         ):
             return sentence
     return len(words)
@@ -169,13 +175,15 @@ def _lead(body: Sequence[_Typed], language: str) -> tuple[int, int]:
         return 0, len(body)
     if all(map(BULLET.match, texts[1:])):  # A list is led by its heading, if it has one.
         return (0, len(body)) if BULLET.match(texts[0]) else items[0]
-    pinned = [n for n, own in enumerate(words) if any(w.selected and w.pinned for w in own)]
+    pinned = [n for n, own in enumerate(words) if _has_a_pin(own)]
     selected = sum(any(word.selected for word in own) for own in words)
     is_verse = selected > 1 and all(regex.fullmatch(r"\D*\.", text) for text in texts)
     if len(pinned) != 1 and (is_verse or not selected or len(items) > _MOST_ITEMS):
         return 0, len(body)
     candidates = _names(words, pinned or range(len(items)), language)
-    first, last = items[max(candidates, key=lambda n: _merit(words[n], is_first=not n))]
+    first, last = items[max(candidates, key=lambda n: _merit(words[n], n == candidates[0]))]
+    if lines := [n for n in range(first, last) if _has_a_pin(body[n].words)]:
+        return lines[0], last
     is_introduction = not any(word.selected for word in body[first].words)  # "Join us for"
     goes_on = any(line.words for line in body[first + 1 : last])
     return first + 1 if is_introduction and goes_on else first, last

@@ -47,6 +47,8 @@ def on_a_panel(look: Look) -> tuple[Look, list[str]]:
         return sum(contrast(ink, shifted(ink, panel, needed)) for ink, needed in needs.items())
 
     panel = min((WHITE, BLACK), key=change)
+    if panel == BLACK:  # WCAG's ratio flatters a dark colour on black: at 3:1, a blue is still dim.
+        needs = dict.fromkeys(needs, READABLE)
     used = {key: shifted(ink, panel, needs[ink]) for key, ink in inks.items()}
     notices = [
         "These colours cannot be read straight on the photo, so the text stands on a "

@@ -20,6 +20,7 @@ _SIGN = regex.compile(r"[\p{P}\p{Sm}]+")
 _WORD = regex.compile(r"[\p{L}\p{N}]")
 _NUMBER = regex.compile(r"\p{P}*\p{Sc}?\d[\d\W]*(?:\p{Latin}{1,2}\p{P}*)?")
 _BARE_NUMBER = regex.compile(r"\p{P}*\d(?:[\d.,:]*\d)?")
+_LAST_NUMBER = regex.compile(r"\d+[,;:]")
 _DIGIT = regex.compile(r"\d")
 
 
@@ -52,6 +53,8 @@ def _ties(boxes: Sequence[Box]) -> Iterator[int]:
             yield index + 1
         if following and _counts(box, following):
             yield index + 1
+        if following and _is_numbered(box, following):
+            yield index + 1
 
 
 def _opens_a_range(before: Sequence[Box], after: Box) -> bool:
@@ -66,6 +69,13 @@ def _counts(box: Box, following: Box) -> bool:
     """Whether it is a number that needs the next word, as in "3 March" and not in "Room 4 is"."""
     belongs_on = not following.gap or following.join + 0.5 > box.join
     return belongs_on and bool(_BARE_NUMBER.fullmatch(box.text))
+
+
+def _is_numbered(box: Box, following: Box) -> bool:
+    """Whether the next is a number that can belong to nothing else, as in "March 3, 2027"."""
+    return (
+        box.text.istitle() and box.text.isalpha() and bool(_LAST_NUMBER.fullmatch(following.text))
+    )
 
 
 def _awkwardness(before: Box, after: Box) -> float:

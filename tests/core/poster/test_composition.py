@@ -94,6 +94,27 @@ def test_a_pin_makes_its_line_lead(fast, text):
             assert word.text in line
 
 
+def test_a_name_after_its_date_leads_before_the_venue():
+    text = "Saturday 14 June\nRiverside Craft Market\n10am–4pm\nCorn Exchange"
+    marked = document(text, {"Riverside", "Craft", "Market", "Corn", "Exchange"})
+    assert texts(find_hierarchy(marked).lead) == ["Riverside Craft Market"]
+
+
+@pytest.mark.parametrize("pin", ["Crown", "Tickets"])
+def test_a_pin_leads_from_a_run_on_line_or_from_the_footer(fast, pin):
+    text = "Fri 12 Sept\nThe Night Owls\nlive at The Crown\nTickets $15 at crown.example.com/gigs"
+    (line,) = texts(find_hierarchy(fast(text, always=[pin])).lead)
+    assert pin in line
+
+
+@pytest.mark.parametrize("look", ["dusk", "marker", "swiss"])
+def test_a_lists_heading_does_not_dwarf_its_items(look):
+    text = "Closing up:\n1. Wash up\n2. Lights off\n3. Remember to lock the back door behind you"
+    blocks = compose(find_hierarchy(document(text)), make_design(look, "square")).blocks
+    assert blocks["below"].size >= 48
+    assert blocks["lead"].size < 3 * blocks["below"].size
+
+
 def test_a_word_that_is_always_selected_counts_as_a_pin(fast):
     hierarchy = find_hierarchy(fast(JAZZ, always=["June"]))
     assert texts(hierarchy.lead) == ["Saturday 14 June, 7:30pm"]
@@ -114,10 +135,18 @@ def test_an_author_stands_small_beneath_the_quote(fast):
     assert max(blocks["attribution"].type_sizes) < min(blocks["lead"].type_sizes) / 2
 
 
-def test_quotes_stops_and_links_are_set_like_the_words_that_they_touch():
-    (line,) = find_hierarchy(document('Say "Mon–Fri!" now', {"Mon", "Fri"})).lead
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('Say "Mon–Fri!" now', "“Mon–Fri!”"),
+        ("The Makers' day", "Makers’"),
+        ("Rock 'n' roll", "’n’"),
+    ],
+)
+def test_quotes_stops_and_links_are_set_like_the_words_that_they_touch(text, expected):
+    (line,) = find_hierarchy(document(text, {"Mon", "Fri", "Makers", "n"})).lead
     strong = (c for c, mark in zip(line.text, line.marks, strict=True) if mark == "strong")
-    assert "".join(strong) == "“Mon–Fri!”"
+    assert "".join(strong) == expected
 
 
 def test_a_story_keeps_clear_of_the_strips_that_apps_cover():

@@ -60,7 +60,7 @@ def test_a_colour_is_changed_only_when_no_panel_suits_both():
     kept, changed = (make_design("swiss", "square", Kit(*p, PHOTO)).look for p in PAIRS[1:3])
     assert (kept.plain.colour, kept.strong.colour) == (NAVY, RED)
     assert changed.plain.colour == WHITE
-    assert 3 <= contrast(changed.strong.colour, "#000000") < 3.1
+    assert 4.5 <= contrast(changed.strong.colour, "#000000") < 4.7
 
 
 def test_large_words_need_only_three_to_one():

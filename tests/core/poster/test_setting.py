@@ -147,6 +147,7 @@ def test_opening_quotes_and_list_numbers_hang(text):
         ("Open 10 am - 4 pm daily", "10 am - 4 pm"),
         ("Deliveries Monday–Friday only", "Monday–Friday"),
         ("Reopening 3 March", "3 March"),
+        ("March 3, 2027", "March 3,"),
         ("Everything 50%", "Everything 50%"),
         ("Fish & chips", "Fish &"),
         ("Wonderful — absolutely wonderful", "Wonderful —"),

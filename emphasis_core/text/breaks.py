@@ -1,0 +1,25 @@
+"""Where a line of a poster or a caption may break."""
+
+import regex
+from icu4py.breakers import LineBreaker, WordBreaker
+
+from emphasis_core.text.words import break_positions
+
+_KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
+_BETWEEN_LOAN_WORDS = regex.compile(r"(?<=\p{scx=Katakana}{4})\p{Katakana}\p{scx=Katakana}{3}")
+_IN_A_NUMBER = regex.compile(r"(?<=\d[-–/])\d")
+
+
+def find_breaks(text: str) -> list[int]:
+    """Unicode lets a line break between any two Chinese characters; here it must also end a word.
+
+    Japanese keeps a word with its endings and particles, but may part a long compound in katakana.
+    """
+    locale = "ja@lw=phrase" if _KANA.search(text) else "en"
+    allowed = set(break_positions(LineBreaker(text, locale)))
+    return [
+        place
+        for place in break_positions(WordBreaker(text, "en"))
+        if (place in allowed and not _IN_A_NUMBER.match(text, place))
+        or _BETWEEN_LOAN_WORDS.match(text, place)
+    ]
