@@ -9,6 +9,7 @@ from emphasis_core.document import Document
 from emphasis_core.formats.captions.ass_fonts import Attachments
 from emphasis_core.formats.captions.caption import Caption, CaptionWord, TimedFile, type_size
 from emphasis_core.formats.captions.layout import caption_look, set_lines
+from emphasis_core.formats.captions.timing import clock
 from emphasis_core.formats.protocol import SaveOptions
 from emphasis_core.poster.canvas import Canvas
 from emphasis_core.poster.colours import BLACK, READABLE_WHEN_LARGE, WHITE, contrast, is_dark
@@ -16,8 +17,10 @@ from emphasis_core.poster.fallback import with_installed_fonts
 from emphasis_core.poster.fonts import shipped_font
 from emphasis_core.poster.looks import Look, Style
 from emphasis_core.poster.typesetting import lacking, typeset
+from emphasis_core.text.plurals import counted
 
 _OUTLINE_EMS = 0.14
+_SMALL = 0.7
 _PLAIN_EMOJI = "NotoEmoji_500Medium"  # libass draws no pictures.
 _SHADOW = Color(0, 0, 0, 140)
 # libass then finds each line's direction, and orders its words across changes of style.
@@ -39,12 +42,21 @@ def as_ass(source: TimedFile, documents: Iterable[Document], options: SaveOption
             f"No font here has {' '.join(missing[:8])}, so boxes may be drawn instead. Use a kit "
             "with a font that has them."
         )
-    return _Script(look, design.canvas).written(captions).encode()
+    script = _Script(look, design.canvas)
+    written = script.written(captions)
+    if script.crowded:
+        options.notices.append(
+            f"The type is small in {counted(len(script.crowded), 'caption')}, first at "
+            f"{clock(script.crowded[0].start)}, where much text shows at once. Shorten that, or "
+            "use a transcript with word times."
+        )
+    return written.encode()
 
 
 class _Script:
     def __init__(self, look: Look, canvas: Canvas) -> None:
         self._look, self._canvas, self._em = look, canvas, type_size(canvas)
+        self.crowded: list[Caption] = []
         self._fonts = Attachments()
         self._style = self._plain_style()
 
@@ -81,6 +93,8 @@ class _Script:
     def _text(self, caption: Caption) -> str:
         measure = self._canvas.safe_area.width / self._em - 3 * _OUTLINE_EMS
         lines, scale = set_lines(caption.words, self._look, measure)
+        if scale < _SMALL:
+            self.crowded.append(caption)
         text, in_force = "", ""
         for lit_at, own in groupby(_parts(lines), key=lambda part: part[0]):
             style = self._look.plain if lit_at is None else self._look.strong

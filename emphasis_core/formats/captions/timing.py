@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from icu4py.breakers import LineBreaker
 
 from emphasis_core.errors import EmphasisError
 from emphasis_core.exports.segments import without_controls
-from emphasis_core.text.words import break_positions, find_words
+from emphasis_core.text.breaks import find_breaks
+from emphasis_core.text.words import find_words
 
 _MAX_HOURS = 10  # An ASS file's clock has one digit for them.
 _LETTER_MS = 70
@@ -56,11 +56,10 @@ def time_words(pieces: Sequence[Piece]) -> list[TimedWord]:
     places, times = zip(*sorted((known | outermost).items()), strict=True)
     # In ASS's hundredths of a second, so that every format gets the same cues.
     shared = np.interp(edges, places, times).round(-1).astype(int).tolist()
+    estimated = _estimated(words, [(start in known, end in known) for start, end in edges])
     return [
-        TimedWord(space, text, start, end, opening not in known or closing not in known)
-        for (space, text), (start, end), (opening, closing) in zip(
-            words, shared, edges, strict=True
-        )
+        TimedWord(space, text, start, end, is_estimated)
+        for (space, text), (start, end), is_estimated in zip(words, shared, estimated, strict=True)
     ]
 
 
@@ -90,6 +89,17 @@ def _known_times(pieces: Sequence[Piece]) -> dict[float, float]:
     return known
 
 
+def _estimated(
+    words: Sequence[tuple[str, str]], known: Sequence[tuple[bool, bool]]
+) -> Iterator[bool]:
+    """`known` is for each word's start and end. A sign shares its word's time, as in "quoi ?"."""
+    signs = {n for n, (_, text) in enumerate(words) if not any(map(str.isalnum, text))}
+    for n, (has_start, has_end) in enumerate(known):
+        has_start = has_start or (n - 1 in signs and known[n - 1][0])
+        has_end = has_end or (n + 1 in signs and known[n + 1][1])
+        yield n not in signs and not (has_start and has_end)
+
+
 def _check(piece: Piece, latest: float) -> None:
     said = f"“{piece.text.strip()[:30]}”"
     if not all(abs(time or 0) < _MAX_HOURS * 3_600_000 for time in (piece.start, piece.end)):
@@ -112,7 +122,7 @@ def _unbreakable(text: str) -> Iterator[tuple[str, str]]:
         cuts = {0, len(run)}
         if not run.isascii():
             starts = {word.start for word in find_words(run)}
-            cuts |= starts.intersection(break_positions(LineBreaker(run, "en")))
+            cuts |= starts.intersection(find_breaks(run))
         for start, end in pairwise(sorted(cuts)):
             yield "" if start else "\n" if "\n" in gap else " ", run[start:end]
         done = found.end()

@@ -70,6 +70,7 @@ class _TokenSegment(_Token):
 class _Transcript(BaseModel):
     segments: list[_Segment] = []
     word_segments: list[_Word] = []
+    word_timestamps: list[_Word] = []
     transcription: list[_TokenSegment] = []
     chunks: list[_Chunk] = []
 
@@ -82,9 +83,12 @@ def read_pieces(path: Path, encoding: str | None, notices: list[str]) -> list[Pi
     elif transcript.chunks:
         pieces = _spaced([[Piece(c.text, *c.timestamp)] for c in transcript.chunks], True)
     else:
-        segments = transcript.segments
-        if transcript.word_segments and not any(segment.words for segment in segments):
-            segments = [_Segment(words=transcript.word_segments)]
+        segments, words = (
+            transcript.segments,
+            transcript.word_segments or transcript.word_timestamps,
+        )
+        if words and not any(segment.words for segment in segments):
+            segments = [_Segment(words=words)]
         pieces = _spaced(list(_from_words(segments, notices)), False)
     if not any(piece.text.strip() for piece in pieces):
         raise EmphasisError(f"{path.name} holds no speech. {_REMEDY}")
@@ -103,16 +107,24 @@ def _parse(path: Path, encoding: str | None, notices: list[str]) -> _Transcript:
         content = json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
         raise EmphasisError(f"{path.name} is not JSON: {brief(error)}. {_REMEDY}") from error
-    if isinstance(content, list):  # faster-whisper leaves the saving of its segments to the user.
-        content = {"segments": content}
-    if not isinstance(content, dict) or content.keys().isdisjoint(_Transcript.model_fields):
+    lists = _lists_in(content)
+    if lists.keys().isdisjoint(_Transcript.model_fields):
         raise EmphasisError(f"{path.name} is not a transcript. {_REMEDY}")
     try:
-        return _Transcript.model_validate(content)
+        return _Transcript.model_validate(lists)
     except ValueError as error:
         raise EmphasisError(
             f"{path.name} is not a transcript: {unreadable(error)}. {_REMEDY}"
         ) from error
+
+
+def _lists_in(content: Any) -> dict[str, Any]:
+    """faster-whisper and transformers leave saving to the user, who may keep more keys, or none."""
+    if isinstance(content, list):
+        are_chunks = any(isinstance(item, dict) and "timestamp" in item for item in content[:1])
+        return {"chunks" if are_chunks else "segments": content}
+    keyed = content if isinstance(content, dict) else {}
+    return {key: value for key, value in keyed.items() if isinstance(value, list)}
 
 
 def _from_words(segments: Sequence[_Segment], notices: list[str]) -> Iterator[list[Piece]]:

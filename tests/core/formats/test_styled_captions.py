@@ -95,6 +95,7 @@ def test_a_kits_photo_does_not_shift_its_colours(tmp_path):
 @pytest.mark.parametrize("words", [spoken("W" * 60), [("unbelievable", 1, 1)] * 40])
 def test_a_long_word_or_a_pile_of_words_is_set_smaller(ffmpeg, tmp_path, words):
     assert_is_in_the_safe_area(ffmpeg(styled(tmp_path, words), 1.1))
+    assert styled.notices[0].startswith("The type is small in 1 caption, first at 0:01")
 
 
 @pytest.mark.parametrize("said", [r"a{\b1}b", "a{note}b", r"a\Nb\hc", "a\\"])

@@ -82,6 +82,27 @@ def test_segments_alone_are_shared_out_by_length(read, content):
     assert "shared out by length. Transcribe with word timestamps." in read.notices[0]
 
 
+def test_lists_are_found_among_other_keys_or_saved_bare(read):
+    words = [{"word": f" {text}", "start": start, "end": end} for text, start, end in TALK]
+    hosted = {"transcription": "We never…", "segments": [{"text": "We"}], "word_timestamps": words}
+    assert read(hosted) == read(TOOLS["transformers"](TALK)["chunks"]) == TALK
+
+
+def test_a_sign_that_is_timed_with_its_word_lacks_no_time(read):
+    read(TOOLS["transformers"]([("- Oui,", 1, 2), ("vraiment ?", 2, 3)]))
+    assert not read.notices
+
+
+def test_japanese_keeps_a_word_with_its_endings_and_parts_a_long_compound(read):
+    words = read(TOOLS["transformers"]([("秋のコーヒーフェスティバルに行きました。", 1, 5)]))
+    assert [text for text, _, _ in words] == [
+        "秋の",
+        "コーヒー",
+        "フェスティバルに",
+        "行きました。",
+    ]
+
+
 def test_a_last_end_that_is_null_is_estimated(read):
     assert read({"chunks": [{"timestamp": [2, None], "text": " Go"}]}) == [("Go", 2, 2.14)]
 
@@ -107,7 +128,7 @@ def test_japanese_gets_no_spaces_though_whisper_cpp_cuts_a_letter_in_two(read):
     data = data.replace(first + b'"', first + second[:1] + b'"')
     words = read(data.replace(b'"' + second + b'"', b'"' + second[1:] + b'"'))
     assert read.texts == ["今日は良い天気。", "散歩しよう。"]
-    assert words[0] == ("今日", 1, 2)
+    assert words[0][:2] == ("今日は", 1)
 
 
 def test_whisper_cpps_silence_and_stray_tokens_are_left_out(read):
