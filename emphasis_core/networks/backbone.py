@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Any
@@ -26,6 +26,7 @@ from emphasis_core.networks.int8 import has_int8, to_int8
 from emphasis_core.text.passage import Passage
 
 _TRIAL_TEXT = "Stay wildly curious, and keep asking why."
+_LAYERS_A_TWIN = 10
 _JOINING_MARKS = re.compile(r"^(▁|##)|(</w>|@@)$")
 
 
@@ -67,18 +68,21 @@ class Backbone:
             self.model.to(self.device)
         self.is_int8 = False
         if int8:
-            # Weights are mapped from their file, and a page once read stays in memory for as long
-            # as its model lives. So they are read through a twin, which is then let go.
-            self.to_int8(int8, open_text_model(folder, config))
+            self.to_int8(int8, partial(open_text_model, folder, config))
         positions = getattr(text_config, "max_position_embeddings", None) or MOST_PIECES
         # RoBERTa and its kin count their positions from 2. XLNet gives -1 for no limit.
         self._most_pieces = positions - 2 if 2 < positions < MOST_PIECES else MOST_PIECES
         self._lock = threading.Lock()
 
-    def to_int8(self, reading: LayerRange, source: nn.Module | None = None) -> None:
-        if has_int8(self.device):
-            to_int8(self.model, reading.layer_numbers(self.depth)[-1], source)
-            self.is_int8 = True
+    def to_int8(self, reading: LayerRange, reopen: Callable[[], nn.Module] | None = None) -> None:
+        """Weights are mapped from their file, and a page once read stays for as long as its model.
+
+        So with `reopen`, they are read through twins, each of which is let go after a few layers.
+        """
+        self.is_int8 = has_int8(self.device)
+        run = range(1, reading.layer_numbers(self.depth)[-1] + 1) if self.is_int8 else range(0)
+        for start in range(0, len(run), _LAYERS_A_TWIN):
+            to_int8(self.model, run[start : start + _LAYERS_A_TWIN], reopen() if reopen else None)
 
     def split(self, passage: Passage, uncased: bool = False) -> Pieces:
         passage = passage.lowered() if uncased else passage

@@ -8,6 +8,7 @@ over its neighbours, and needs no texts to calibrate on.
 
 import math
 import warnings
+from collections.abc import Container
 from functools import cache, cached_property
 from typing import Any
 
@@ -18,6 +19,8 @@ from transformers.pytorch_utils import Conv1D
 from emphasis_core.networks.architecture import layer_number
 
 _ROTATED_TOGETHER = 32
+# Whole matrices in float32, made and freed between lasting ones, would leave 2 GB of holes.
+_ROWS_ROUNDED_TOGETHER = 64
 _INPUT_LEVELS, _INPUT_ZERO = 127, 128
 # Processors without VNNI add pairs of products in 16 bits; 7-bit weights cannot overflow that.
 _WEIGHT_LEVELS = 63
@@ -28,11 +31,11 @@ def has_int8(device: torch.device) -> bool:
     return device.type == "cpu" and torch.backends.cpu.get_cpu_capability().startswith("AVX")
 
 
-def to_int8(model: nn.Module, last_layer: int, source: nn.Module | None = None) -> None:
-    """Convert the frozen maps up to this layer. `source` is a twin to read their weights from."""
+def to_int8(model: nn.Module, layers: Container[int], source: nn.Module | None = None) -> None:
+    """Convert these layers' frozen maps. `source` is a twin to read their weights from."""
     for name, module in list(model.named_modules()):
         is_frozen_map = isinstance(module, nn.Linear | Conv1D) and not module.weight.requires_grad
-        if is_frozen_map and 1 <= layer_number(name) <= last_layer:
+        if is_frozen_map and layer_number(name) in layers:
             original: Any = (source or model).get_submodule(name)
             weight = original.weight.T if isinstance(original, Conv1D) else original.weight
             model.set_submodule(name, Int8Linear(weight, original.bias))
@@ -45,16 +48,18 @@ class Int8Linear(nn.Module):
 
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
-        levels, scales = _in_levels(_rotate(weight), _WEIGHT_LEVELS)
-        self.scales = scales.flatten()
-        self._packed = _pack(levels.round_().to(torch.int8), self.scales)
+        levels, self.scales = torch.empty(weight.shape, dtype=torch.int8), torch.empty(len(weight))
+        for start in range(0, len(weight), _ROWS_ROUNDED_TOGETHER):
+            rows = slice(start, start + _ROWS_ROUNDED_TOGETHER)
+            fractions, peaks = _over_peaks(_rotate(weight[rows]))
+            levels[rows] = (fractions * _WEIGHT_LEVELS).round()
+            self.scales[rows] = peaks.flatten() / _WEIGHT_LEVELS
+        self._packed = _pack(levels, self.scales)
         self.bias = torch.zeros(len(weight)) if bias is None else bias.clone()
 
     def forward(self, inputs: Tensor) -> Tensor:
-        rows = inputs.flatten(0, -2)
         through: Any = _Through
-        outputs: Tensor = through.apply(rows, self) if rows.requires_grad else self.forwards(rows)
-        return outputs.view(*inputs.shape[:-1], -1)
+        return through.apply(inputs, self) if inputs.requires_grad else self.forwards(inputs)
 
     def forwards(self, rows: Tensor) -> Tensor:
         return torch.addcmul(self.bias, *_multiply(_rotate(rows), self._packed))
@@ -96,20 +101,21 @@ def _pack(levels: Tensor, scales: Tensor) -> torch.ScriptObject:
 
 
 def _multiply(rows: Tensor, packed: torch.ScriptObject) -> tuple[Tensor, Tensor]:
-    """The product of the rounded rows, and the scale that each row of it still needs."""
-    levels, scales = _in_levels(rows, _INPUT_LEVELS)
-    round_and_multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32
-    return round_and_multiply(levels, 1.0, _INPUT_ZERO, packed), scales
+    """The product of the rounded rows, and the factor that each row of it still needs."""
+    fractions, peaks = _over_peaks(rows)
+    round_and_multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
+    return round_and_multiply(fractions, 1 / _INPUT_LEVELS, _INPUT_ZERO, packed), peaks
 
 
-def _in_levels(rows: Tensor, highest: int) -> tuple[Tensor, Tensor]:
-    scales = rows.abs().amax(dim=1, keepdim=True).clamp_min_(1e-30).div_(highest)
-    return rows / scales, scales
+def _over_peaks(rows: Tensor) -> tuple[Tensor, Tensor]:
+    """Each row as fractions of its largest magnitude, and that magnitude."""
+    peaks = rows.abs().amax(dim=-1, keepdim=True).clamp_min_(1e-30)
+    return rows / peaks, peaks
 
 
 def _rotate(rows: Tensor) -> Tensor:
     """A second rotation undoes the first."""
-    size = math.gcd(rows.shape[1], _ROTATED_TOGETHER)
+    size = math.gcd(rows.shape[-1], _ROTATED_TOGETHER)
     return (rows.reshape(-1, size) @ _hadamard(size)).float().view(rows.shape)
 
 
