@@ -61,6 +61,7 @@ def test_arguments_that_are_left_out_have_their_defaults(client):
         ("suggest_many", [["Go", 7]], 400, "`texts[1]`"),
         ("suggest_many", [["Go"] * 1001], 400, "1,000 texts"),
         ("poster", [" "], 400, "no text"),
+        ("poster", ["Go \U0010fffd"], 400, "No font here has U+10FFFD"),
         ("poster", ["Go", "dusk", "9999x64"], 400, "64 to 4096"),
         ("suggests", ["Go"], 404, "Use one of suggest"),
         ("suggest", [[0] * 100_001], 400, "100,000 values"),
