@@ -153,7 +153,7 @@ async def test_large_files_take_turns_and_small_ones_pass(workers, tmp_path, mon
         path = tmp_path / f"{visitor}.txt"
         path.write_text("".join(f"We walk far to the sea on day {n}\n" for n in range(lines)))
         job = BatchJob(path, ReadOptions(), "fast", Choices(), {}, public=False)
-        return runs.run(visitor, job, Output("", None, None))
+        return runs.run(visitor, job, Output("result.txt", None, None))
 
     async def finished(steps):
         return [step async for step in steps][-1]
