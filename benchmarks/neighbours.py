@@ -49,7 +49,8 @@ async def beside(address: str, send: Send, turns: "count[int]") -> float:
     """The 95th percentile of the typist's keystrokes, in milliseconds."""
     component = heatmap_component(address)
     async with new_client(address) as first, new_client(address) as second:
-        typist, sender = Typist(first, component, texts(1)[0]), Typist(second, component, "")
+        typist = Typist(first, component, "typist", texts(1)[0])
+        sender = Typist(second, component, "sender", "")
         typing = asyncio.create_task(typist.type(0, SECONDS))
         while not typing.done():
             await send(sender, next(turns))

@@ -37,7 +37,7 @@ def act(address: str, name: str, turn: int) -> None:
 async def keystrokes(address: str, work: Future[None] | None) -> list[float]:
     """The typist's waits in milliseconds, for as long as the work lasts."""
     async with new_client(address) as client:
-        typist = Typist(client, heatmap_component(address), "")
+        typist = Typist(client, heatmap_component(address), "typist", "")
         for text in texts(10_000):
             typist.text = text
             await typist.type(0, 2 if work else IDLE_SECONDS)

@@ -25,8 +25,8 @@ CLIENTS, SECONDS, KEYS_PER_SECOND = 20, 60, 5
 
 
 class Typist:
-    def __init__(self, client: httpx.AsyncClient, component: int, text: str) -> None:
-        self.client, self.component, self.text = client, component, text
+    def __init__(self, client: httpx.AsyncClient, component: int, name: str, text: str) -> None:
+        self.client, self.component, self.name, self.text = client, component, name, text
         self.latencies: list[float] = []
         self.errors: list[str] = []
 
@@ -49,7 +49,7 @@ class Typist:
             "component_id": self.component,
             "fn_name": function,
             "data": [{"text": text, **draft}, None],
-            "session_hash": str(id(self)),
+            "session_hash": self.name,
         }
         try:
             answer = await self.client.post("/gradio_api/component_server", json=request)
@@ -74,8 +74,8 @@ async def measure(address: str, label: str) -> float:
     component = heatmap_component(address)
     async with AsyncExitStack() as clients:
         typists = [
-            Typist(await clients.enter_async_context(new_client(address)), component, text)
-            for text in texts(CLIENTS)
+            Typist(await clients.enter_async_context(new_client(address)), component, str(n), text)
+            for n, text in enumerate(texts(CLIENTS))
         ]
         await asyncio.gather(*(typist.type(n / CLIENTS) for n, typist in enumerate(typists)))
     latencies = [1000 * latency for typist in typists for latency in typist.latencies]

@@ -18,6 +18,9 @@ from emphasis_app.web.services.access import Access
 from emphasis_core.errors import EmphasisError, brief
 from emphasis_core.files import MAX_FILE_BYTES
 
+# Gradio keeps 0.2 MB for each visitor, also after they have left, and by default for 10,000.
+_VISITORS_REMEMBERED = 500
+
 _THEME = gr.themes.Base(
     primary_hue="orange",
     neutral_hue="stone",
@@ -82,6 +85,7 @@ def serve(
             favicon_path=WEB / "icon.svg",
             footer_links=["api", "settings"],
             max_file_size=MAX_FILE_BYTES,
+            state_session_capacity=_VISITORS_REMEMBERED,
             run_history=False,
             enable_monitoring=False,
             ssr_mode=False,
