@@ -98,12 +98,12 @@ class Structure:
         return {word: role for word, role in self.roles.items() if role != "detail"}
 
 
-def heats(document: Document) -> list[float]:
+def heats(document: Document, ranking: Sequence[int] | None = None) -> list[float]:
     """How brightly a heatmap shows each word: its strength against the text's strongest.
 
-    A text with no strong word stays pale.
+    A text with no strong word stays pale. `ranking` saves sorting the words again.
     """
-    ranking = document.ranking()
+    ranking = ranking or document.ranking()
     strongest = max([_PALE, *(document.words[index].strength for index in ranking[:1])])
     suggestible = set(ranking)
     return [

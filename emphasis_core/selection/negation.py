@@ -45,9 +45,8 @@ def find_negations(document: Document) -> dict[int, int]:
     own = (_NEGATIONS["en"], _NEGATIONS.get(document.language, _NEGATIONS["en"]))
     of_clause, of_what_follows = (regex.compile("|".join(each)) for each in zip(*own, strict=True))
     breaks = [0, *(line_breaks(document.text, *pair) for pair in pairwise(document.words))]
-    found = [
-        i for i, w in enumerate(folded) if of_clause.fullmatch(w) or of_what_follows.fullmatch(w)
-    ]
+    negating = {w for w in set(folded) if of_clause.fullmatch(w) or of_what_follows.fullmatch(w)}
+    found = [index for index, word in enumerate(folded) if word in negating]
     governed: dict[int, int] = {}
     for index, following in pairwise([*found, len(folded)]):
         if of_clause.fullmatch(folded[index]) or folded[index : index + 2] == ["no", "longer"]:

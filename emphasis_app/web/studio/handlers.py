@@ -33,6 +33,8 @@ EXPORTS = {
 }
 # A text box takes seconds to lay out the JSON of a long text.
 _LONGEST_EXPORT_SHOWN = 60_000
+# Past this, alternatives would differ by dozens of spans, and slow every keystroke by a fifth.
+_LONGEST_WITH_ALTERNATIVES = 5_000
 
 
 class Studio:
@@ -151,6 +153,8 @@ class Studio:
         return better + (while_loading(model, loading) if loading else "")
 
     def _other_choices(self, draft: Draft, suggested: Document, shown: Document) -> str:
+        if len(draft.text) > _LONGEST_WITH_ALTERNATIVES:
+            return ""
         is_literal = self._models.entry(suggested.model).config.selection.literal
         clicked = draft.pinned(suggested, only_clicked=True)
         return other_choices(suggested, shown, alternatives(suggested, is_literal), clicked)

@@ -12,7 +12,8 @@ const VERY_LONG_TEXT = 5000;
  * @param {number} length Of the text.
  */
 export function drawPassages(heatmap, passages, length) {
-  const focused = findAll(heatmap, BUTTON).findIndex((word) => word === document.activeElement);
+  const hasFocus = heatmap.contains(document.activeElement);
+  const focused = hasFocus ? findAll(heatmap, BUTTON).findIndex((word) => word === document.activeElement) : -1;
   while (heatmap.children.length > passages.length) heatmap.lastChild?.remove();
   passages.forEach((markup, index) => {
     if (markup === null) return;

@@ -90,11 +90,12 @@ def level(heat: float) -> int:
 def _marked(document: Document, controls: Controls) -> Iterator[str]:
     """Each word with the text before it, and the last word with the text after it too."""
     text, words, cursor = document.text, document.words, 0
-    best = enumerate(document.top(3), start=1)
-    ranks = {word.start: rank for rank, word in best if word.score > 1e-9}  # Gold has true zeros.
-    for index, (word, heat) in enumerate(zip(words, heats(document), strict=True)):
+    ranking = document.ranking()
+    best = enumerate(ranking[:3], start=1)
+    ranks = {index: rank for rank, index in best if words[index].score > 1e-9}  # Gold has zeros.
+    for index, (word, heat) in enumerate(zip(words, heats(document, ranking), strict=True)):
         kind = "mark" if word.is_punctuation else f"heat-{level(heat)}"
-        rank = f' data-rank="{ranks[word.start]}"' if word.start in ranks else ""
+        rank = f' data-rank="{ranks[index]}"' if index in ranks else ""
         yield (
             f'{escape(text[cursor : word.start])}<span class="word {kind} {word.role}" '
             f'style="--heat-bar:{heat:.0%}" data-score="{word.score:.1%}" '
