@@ -26,7 +26,7 @@ from emphasis_core.networks.int8 import has_int8, to_int8
 from emphasis_core.text.passage import Passage
 
 _TRIAL_TEXT = "Stay wildly curious, and keep asking why."
-_LAYERS_A_TWIN = 10
+_LAYERS_A_TWIN = 5
 _JOINING_MARKS = re.compile(r"^(▁|##)|(</w>|@@)$")
 
 
