@@ -36,7 +36,7 @@ def page_pictures() -> None:
         page.wait_for_selector("#poster img")
         page.wait_for_selector("#studio:not([data-stale]) .choice")
         page.screenshot(path=IMAGES / "studio.png")
-        page.set_viewport_size({"width": 1280, "height": 1200})
+        page.set_viewport_size({"width": 1280, "height": 1500})
         page.get_by_role("tab", name="Compare").click()
         page.get_by_role("button", name="Plant the…").click()
         page.wait_for_selector(".fused >> text=shade")

@@ -14,8 +14,11 @@ def board_table(rows: Sequence[Row]) -> str:
         return ""
     file = io.StringIO()
     writer = csv.writer(file, dialect="excel-tab", lineterminator="\n")
-    words = [word.text for word in rows[0].document.words]
-    writer.writerow(map(guarded, ["Row", "Weight", *words]))
+    words = rows[0].document.words
+    writer.writerow(map(guarded, ["Row", "Weight", *(word.text for word in words)]))
+    if words and words[-1].passage:
+        passages = (f"{w.passage + 1}{'' if w.role == 'body' else f' ({w.role})'}" for w in words)
+        writer.writerow(["Passage, whose scores add up to 100%", "", *passages])
     for row in rows:
         weight = "" if row.weight is None else f"{row.weight:.1%}"
         scores = (f"{word.score:.1%}" for word in row.document.words)

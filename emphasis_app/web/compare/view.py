@@ -32,6 +32,7 @@ _ABOUT = {
     "min pool": "a word's lowest score, rescaled",
     "plain average": "all heads weighted alike",
 }
+_SHORT_TEXT = 120
 _POOLS = "Three more inputs, pooled over all the heads above, and rescaled to add up to 100%"
 _COPY = (
     '<div class="copying"><button class="action" data-copy>Copy as a table</button>'
@@ -64,7 +65,8 @@ def comparison_view(board: Board) -> dict[str, str]:
     rows = [*view.marks, *(comparison.rows if comparison else []), *others]
     parts += [_LEGEND, _COPY if rows else ""]
     parts += [heading("Other models", "Tick one to see it beside the fusion.")]
-    html = f'<div class="board">{"".join([*parts, *map(view.other, board.others)])}</div>'
+    classes = "board short" if len(board.text) <= _SHORT_TEXT else "board"
+    html = f'<div class="{classes}">{"".join([*parts, *map(view.other, board.others)])}</div>'
     return {"html": html, "table": board_table(rows)}
 
 
@@ -123,6 +125,8 @@ class _View:
 
     def header(self) -> str:
         titles = ["Backbone and its weight", "Its scores", "Its top three", ""]
+        if self.comparison and any(c.ticked and c.is_pending for c in self.board.backbones):
+            titles[0] += " so far"
         if word := self._chosen_word:
             titles[-1] = f"Weight × score for “{word.text}”"
         return f'<div class="titles">{"".join(f"<span>{escape(t)}</span>" for t in titles)}</div>'

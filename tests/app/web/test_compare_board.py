@@ -8,10 +8,12 @@ import pytest
 
 from emphasis_app.web.compare.board import Comparer, Request
 from emphasis_app.web.compare.tab import server_functions
+from emphasis_app.web.compare.table import board_table
 from emphasis_app.web.compare.view import comparison_view
 from emphasis_app.web.services.downloads import Downloads
 from emphasis_app.web.services.loader import Loader
 from emphasis_app.web.services.model_cache import ModelCache
+from emphasis_core.comparison.rows import Row
 from emphasis_core.comparison.stored import example_texts
 from tests.support.pages import expected_scores
 
@@ -63,6 +65,13 @@ def test_the_table_has_the_rows_that_are_shown(draw):
     for name, _, *cells in lines:
         assert list(map(list, zip(header[2:], cells, strict=True))) == scores(rows[name])
     assert sum(float(line[1][:-1] or 0) for line in lines) == pytest.approx(100, abs=0.3)
+
+
+def test_the_table_tells_passages_and_an_author_apart(fast):
+    table = board_table([Row("fast", None, fast("Be yourself.\n\n— Oscar Wilde"))])
+    words, passages, _ = csv.reader(table.splitlines(), dialect="excel-tab")
+    by_word = dict(zip(words, passages, strict=True))
+    assert (by_word["yourself"], by_word["Wilde"]) == ("1", "2 (attribution)")
 
 
 @pytest.mark.usefixtures("draw")
