@@ -23,16 +23,22 @@ def by_part(analysis):
     return {"": analysis.system.strengths} | (fusion.members if fusion else {})
 
 
-@pytest.mark.parametrize("name", ["distfuse", "two-stage", "multilingual"])
-def test_a_shipped_model_predicts_what_is_stored_with_it(name, corpus):
+# In int8, one processor's last digits can round another way than those that were stored.
+@pytest.mark.parametrize(
+    ("name", "is_exact"), [("distfuse", False), ("two-stage", True), ("multilingual", True)]
+)
+def test_a_shipped_model_predicts_what_is_stored_with_it(name, is_exact, corpus):
     entry, dev = Entry.read(name, find_model(name)), read_corpus(corpus / "dev.txt")
     if not all(map(is_at_hand, entry.downloads)):
         pytest.skip(f"needs the backbones: run `emphasis suggest Go --model {name}`")
     stored, fresh = MeasuredModel.read(entry, dev).analysis, analyse_model(entry, dev[::EVERY])
     for part, strengths in by_part(fresh).items():
         expected = np.concatenate(by_part(stored)[part][::EVERY])
-        assert np.concatenate(strengths) == pytest.approx(expected, abs=2e-3), part
-    assert fresh.system.hits == stored.system.hits[::EVERY]
+        errors = np.abs(np.concatenate(strengths) - expected)
+        assert errors.max() < (2e-3 if is_exact else 0.12), part
+        assert errors.mean() < 0.01, part
+    if is_exact:
+        assert fresh.system.hits == stored.system.hits[::EVERY]
 
 
 @pytest.mark.parametrize(
