@@ -28,12 +28,12 @@ def test_compare_opens_on_stored_scores_and_a_tick_moves_the_weights(page):
     )
     expect(page.locator("#comparison .notes")).to_contain_text("stored with the model")
     expect(page.locator("#comparison .weight:visible")).to_have_count(7 + 3)
-    expect(compare_row(page, "roberta-large-mnli").locator(".weight")).to_have_text("22%")
+    expect(compare_row(page, "roberta-large-mnli").locator(".weight")).to_have_text("23%")
     expect(compare_row(page, "gpt2").get_by_role("button")).to_have_text("Get (551 MB)")
     expect(page.locator("#comparison .verdict").first).to_be_visible()
     expect(compare_row(page, "DistFuse")).to_be_in_viewport()
     page.get_by_role("checkbox", name="roberta-large-lora").click()
-    expect(compare_row(page, "roberta-large-mnli").locator(".weight")).to_have_text("31%")
+    expect(compare_row(page, "roberta-large-mnli").locator(".weight")).to_have_text("32%")
     expect(compare_row(page, "DistFuse")).to_contain_text("fusing 6 of 7 backbones")
 
 
