@@ -36,7 +36,7 @@ def test_random_marks_score_well_by_match_and_are_seen_through(tiny, tmp_path):
 def test_a_house_style_gets_its_numbers_and_nothing_else(tiny, tmp_path):
     folder = trained_on(number_lines(), tiny, tmp_path)
     assert "learnt something" in read_report(folder).conclusion
-    assert read_report(folder).verdict.in_short == "Better than fast"
+    assert read_report(folder).conclusion_in_short == "Better than fast"
     model = Emphasizer.load(folder)
     assert [w.text for w in model("We do not ship 30 days late").selection] == ["30"]
     assert model("Thank you for shopping with us").selection == []

@@ -40,6 +40,12 @@ def test_each_shipped_span_model_was_made_by_the_span_recipe(model):
     assert own_part(stored) == own_part(load_span_recipe(SHIPPED_RECIPE))
 
 
+def test_a_run_on_the_quotes_is_not_judged_against_fast_which_trained_on_them():
+    report = read_report(ASSETS / "models" / "distfuse")
+    assert "cannot be judged against fast" in report.conclusion
+    assert report.conclusion_in_short == "Better than chance"
+
+
 @pytest.mark.parametrize("model", ["distfuse", "two-stage"])
 def test_each_other_shipped_model_was_made_by_its_preset(model):
     assert parse_recipe(read_report(ASSETS / "models" / model).recipe, model) == load_recipe(model)

@@ -185,9 +185,23 @@ class Report(StrictModel):
     @property
     def conclusion(self) -> str:
         """The verdict in words, if the run has one."""
-        is_unfair = any(result.corpus == "quotes" for result in self.corpora)
-        caveat = " That is no fair match: fast was trained on these quotes." if is_unfair else ""
-        return f"{self.verdict}{caveat}" if self.verdict else ""
+        if self._only_chance_counts:
+            return (
+                "This model beats chance. It cannot be judged against fast here, because fast was "
+                "trained on these quotes; compare the two on dev."
+            )
+        return str(self.verdict or "")
+
+    @property
+    def conclusion_in_short(self) -> str:
+        if self._only_chance_counts:
+            return "Better than chance"
+        return self.verdict.in_short if self.verdict else "not judged"
+
+    @property
+    def _only_chance_counts(self) -> bool:
+        is_on_quotes = any(result.corpus == "quotes" for result in self.corpora)
+        return bool(is_on_quotes and self.verdict and self.verdict.beats_chance)
 
 
 def read_report(folder: Path) -> Report | None:

@@ -145,7 +145,7 @@ def _run_cells(job: Job) -> list[str]:
         if report := read_report(job.model_folder):
             result, data = report.results[0], f"{data} ({report.texts:,} texts)".strip()
             scores = [
-                report.verdict.in_short if report.verdict else "not judged",
+                report.conclusion_in_short,
                 str(result.dev["mean"]) if result.dev else "no dev set",
             ]
     return [job.name, data or "not recorded", job.state, *scores]
