@@ -13,8 +13,8 @@ from training.data.sources import read_data
 from training.evaluation.metric import Matches
 from training.learning.fusion import cross_validate_fusion
 from training.packaging.card import markdown_table
-from training.pipeline import train
 from training.recipes.loading import load_recipe
+from training.recipes.parts import Part
 from training.runs.run import Run
 from training.runs.trial import Trial
 from training.search.learners import prepare_learners
@@ -40,11 +40,9 @@ class Bench:
 
     def _member(self, name: str, folds: int) -> list[Scores]:
         preset, _, member = name.rpartition("/")
-        if preset:
-            return self._kept(preset)[member].out_of_fold(folds)
-        (part,) = (part for part in self._ideas.recipe.members if part.label == name)
-        trial = Trial(self._ideas, name, 1, {})
-        learners = cache(partial(prepare_learners, self._ideas, part))
+        trial = self._kept(preset)[member] if preset else Trial(self._ideas, name, 1, {})
+        (part,) = (part for part in trial.run.recipe.parts if part.label == trial.backbone)
+        learners = cache(partial(prepare_learners, trial.run, part))
         for fold in range(1, folds + 1):
             trial.train_fold(fold, learners)
         return trial.out_of_fold(folds)
@@ -62,12 +60,10 @@ class Bench:
 
     def _kept_trials(self, preset: str) -> dict[str, Trial]:
         run = self._open(preset, preset)
-        train(run)
-        storage = open_storage(run, None)
         return {
             f"{part.label}-{rank}": trial
             for part in run.recipe.parts
-            for rank, trial in enumerate(Search(run, part, storage).best(), start=1)
+            for rank, trial in enumerate(_best_trials(run, part), start=1)
         }
 
     def _open(self, name: str, recipe: str | Path) -> Run:
@@ -75,6 +71,15 @@ class Bench:
         run = Run.open(self._folder / name, load_recipe(recipe), self._data, report)
         run.begin()
         return run
+
+
+def _best_trials(run: Run, part: Part) -> list[Trial]:
+    """With nothing to search, nothing is trained yet: an idea may need only one of the folds."""
+    if run.recipe.trials_of(part) == 1:
+        return [Trial(run, part.label, 1, {})]
+    search = Search(run, part, open_storage(run, None))
+    search.work()
+    return search.best()
 
 
 def main() -> None:
