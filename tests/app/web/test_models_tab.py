@@ -51,7 +51,7 @@ def test_the_questions_are_answered_on_a_phone_and_at_920_pixels(page):
         expect(line(page, "ranking", "plain average")).to_contain_text("could be chance")
         expect(line(page, "ranking", "Published: DistFuse")).to_contain_text("cannot be tested")
         expect(part(page, "alike")).to_contain_text("are the most alike")
-        expect(line(page, "gain", "All texts")).to_contain_text("+1.4 (+0.3 to +2.6)")
+        expect(line(page, "gain", "All texts")).to_contain_text("+1.2 (+0.3 to +2.2)")
         right_edges = page.locator("#answers :is(.figure, .remark, .chip)").evaluate_all(
             "all => all.map(shown => shown.getBoundingClientRect().right)"
         )

@@ -122,6 +122,12 @@ def test_an_alternative_is_taken_with_one_click_and_the_suggestion_is_the_way_ba
     assert page.evaluate("localStorage.length") == drafts
 
 
+@pytest.mark.parametrize(("length", "is_offered"), [(5_000, True), (5_001, False)])
+def test_a_very_long_text_has_no_alternatives(app, length, is_offered):
+    text = "Fresh bread and strong coffee, every morning from seven".ljust(length)
+    assert ('class="choice"' in call_studio(app, "heatmap", {"text": text})["notes"]) == is_offered
+
+
 def test_a_clicked_pin_holds_in_every_alternative(page, fast):
     text = "Fresh bread and strong coffee, every morning from seven"
     write(page, text)
