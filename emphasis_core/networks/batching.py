@@ -12,10 +12,12 @@ CUDA_BATCH_SIZE = 256
 
 
 def in_batches(
-    items: Sequence[Sized], compute: Callable[[list[int]], Iterable[Result]]
+    items: Sequence[Sized],
+    compute: Callable[[list[int]], Iterable[Result]],
+    size: int | None = None,
 ) -> list[Result]:
     """`compute` takes the indices of a batch, and gives one result for each."""
-    size = CUDA_BATCH_SIZE if best_device().type == "cuda" else BATCH_SIZE
+    size = size or (CUDA_BATCH_SIZE if best_device().type == "cuda" else BATCH_SIZE)
     order = sorted(range(len(items)), key=lambda index: len(items[index]))
     results: dict[int, Result] = {}
     for start in range(0, len(order), size):

@@ -3,6 +3,7 @@ import pytest
 import torch
 
 from emphasis_core.loading import open_model
+from emphasis_core.networks.fused_members import predict_each
 from emphasis_core.networks.int8 import has_int8
 from tests.support.making import open_run, recipe
 from training.evaluation.report import read_report
@@ -27,6 +28,17 @@ def test_a_member_is_served_as_it_was_scored_whatever_its_batch(tuning, tiny, tm
     assert served == pytest.approx(alone, abs=1e-6)
     if tuning == "lora":
         assert all(up.any() for _, up in member.folds[0][1].adapters.values())
+
+
+def test_members_that_run_side_by_side_score_as_each_does_alone(tiny, tmp_path):
+    plan = recipe(tiny("bert"), tiny("gpt2"), defaults={"int8_backbone": True})
+    run = open_run(tmp_path, plan)
+    members, passages = open_model(train(run)).members, [e.passage for e in run.held_out[:9]]
+    together = predict_each(members, passages)
+    assert list(together[0]) == list(members)
+    for name, member in members.items():
+        own = np.concatenate([scores[name] for scores in together])
+        assert own == pytest.approx(np.concatenate(member.predict(passages)), abs=1e-6)
 
 
 @pytest.mark.parametrize("version", [1, 2])
