@@ -94,7 +94,7 @@ def main() -> None:
         before, after = (matches(system, idea.folds) for system in (idea.before, idea.after))
         gain = after.gain_over(before)
         figures = (f"{before.mean:.1f}", f"{after.mean:.1f}")
-        interval = f"{gain.value:+.2f} ({gain.low:+.2f} to {gain.high:+.2f})"
+        interval = f"{gain.value:+z.2f} ({gain.low:+z.2f} to {gain.high:+z.2f})"
         rows.append([idea.name, idea.tried_on, str(idea.folds), *figures, interval])
     print(markdown_table(["Idea", "Tried on", "Folds", "Without", "With", "Gain"], rows))
 
