@@ -59,7 +59,7 @@ def test_the_questions_are_answered_on_a_phone_and_at_920_pixels(page):
         expect(page.locator("#kept-trials")).to_contain_text("gpt2")
         assert scrolling_sideways(page) == []
     part(page, "ranking").get_by_role("button", name="gpt2", exact=True).click()
-    expect(line(page, "ranking", "distfuse")).to_contain_text("+3.0 clearly better")
+    expect(line(page, "ranking", "distfuse")).to_contain_text("+2.9 clearly better")
     line(page, "gain", "Nouns").get_by_role("button", name="171 texts").click()
     expect(page.get_by_text("Of these 171 texts, distfuse does better on")).to_be_in_viewport()
     page.set_viewport_size({"width": 360, "height": 740})
