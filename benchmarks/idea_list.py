@@ -65,6 +65,7 @@ IDEAS = [
         idea
         for name, member, replaced, folds in (
             ("Deeper LoRA", "roberta-large-deeper", (_LARGE_LORA,), 1),
+            ("Longer LoRA", "roberta-large-longer", (_LARGE_LORA,), 1),
             ("LoRA ModernBERT-large", "ModernBERT-large-lora", _LIGHTEST, 1),
         )
         for idea in (
