@@ -60,13 +60,13 @@ IDEAS = [
         Fused(without=(_LARGE_LORA,), sharpen=False),
         Fused(),
     ),
-    Idea("Leaving out bert-base-cased and gpt2", _FUSION, Fused(), Fused(without=_LIGHTEST)),
+    Idea("Leaving out bert-base-cased and gpt2", _FUSION, Fused(), Fused(without=_LIGHTEST), 2),
     *(
         idea
         for name, member, replaced, folds in (
             ("Deeper LoRA", "roberta-large-deeper", (_LARGE_LORA,), 1),
             ("Longer LoRA", "roberta-large-longer", (_LARGE_LORA,), 1),
-            ("LoRA ModernBERT-large", "ModernBERT-large-lora", _LIGHTEST, 1),
+            ("LoRA ModernBERT-large", "ModernBERT-large-lora", _LIGHTEST, 2),
         )
         for idea in (
             Idea(name, "The tuned member", _LARGE_LORA, member, folds),
