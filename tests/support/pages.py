@@ -17,6 +17,17 @@ def downloaded(page, button):
     return download.value.path().read_bytes()
 
 
+def copied_by(page, button):
+    """Gradio's Copy buttons write some time after the click, so wait for the clipboard to fill."""
+    page.evaluate("navigator.clipboard.writeText('')")
+    button.click()
+    for _ in range(100):
+        if text := page.evaluate("navigator.clipboard.readText()"):
+            return text
+        page.wait_for_timeout(50)
+    raise AssertionError("Nothing was copied.")
+
+
 def choose(page, label, option):
     """Lists are read anew when a tab opens, so the option may take a moment to appear."""
     page.get_by_label(label, exact=True).click()

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.pages import open_tab, press, wait_for_heatmap, write
+from tests.support.pages import copied_by, open_tab, press, wait_for_heatmap, write
 from tests.support.posters import photo, saved
 from tests.support.servers import http_server, tracebacks
 
@@ -76,8 +76,8 @@ def test_drafts_links_copying_and_downloads(host, is_blocked, app, tmp_path):
         frame.get_by_text("The link is copied.").wait_for()
         link = host.evaluate("navigator.clipboard.readText()")
         expect(frame.locator("#export-markdown textarea")).to_have_value(re.compile("bread"))
-        frame.locator("#export-markdown").get_by_label("Copy").click()
-        assert host.evaluate("navigator.clipboard.readText()").replace("**", "") == TEXT
+        button = frame.locator("#export-markdown").get_by_label("Copy")
+        assert copied_by(host, button).replace("**", "") == TEXT
     assert link == f"{app}/?tab=studio&text={TEXT.replace(' ', '+')}"
 
     (tmp_path / "beach.jpg").write_bytes(saved(photo()))

@@ -12,6 +12,7 @@ from emphasis_core import export, make_poster
 from emphasis_core.selection.alternatives import alternatives
 from tests.support.making import CASES, ROOT, bold
 from tests.support.pages import (
+    copied_by,
     downloaded,
     expected_scores,
     heatmap_scores,
@@ -148,8 +149,8 @@ def test_an_export_can_be_copied(page, fast):
     write(page, "Tea & toast")
     expect(markdown(page)).to_have_value(export(fast("Tea & toast"), "markdown"))
     page.get_by_role("tab", name="SSML", exact=True).click()
-    page.locator("#export-ssml").get_by_role("button", name="Copy").click()
-    assert page.evaluate("navigator.clipboard.readText()") == export(fast("Tea & toast"), "ssml")
+    button = page.locator("#export-ssml").get_by_role("button", name="Copy")
+    assert copied_by(page, button) == export(fast("Tea & toast"), "ssml")
 
 
 def test_no_visitor_sees_anothers_text_or_pins(page, visit, app):
