@@ -2,6 +2,8 @@
 
 import re
 
+from tests.support.making import wait_for
+
 
 def open_tab(page, name):
     page.get_by_role("tab", name=name, exact=True).click()
@@ -21,11 +23,7 @@ def copied_by(page, button):
     """Gradio's Copy buttons write some time after the click, so wait for the clipboard to fill."""
     page.evaluate("navigator.clipboard.writeText('')")
     button.click()
-    for _ in range(100):
-        if text := page.evaluate("navigator.clipboard.readText()"):
-            return text
-        page.wait_for_timeout(50)
-    raise AssertionError("Nothing was copied.")
+    return wait_for(lambda: page.evaluate("navigator.clipboard.readText()"), seconds=5)
 
 
 def choose(page, label, option):
