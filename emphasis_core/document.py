@@ -32,6 +32,8 @@ class Word:
     role: Role = "body"
     join: float = field(default=0.0, compare=False, repr=False)
     """Internal: the chance that it belongs to one span with the word before it."""
+    message: float = field(default=0.0, compare=False, repr=False)
+    """Internal: the chance that it is in an emphasised phrase. The default amount goes by this."""
     reason: str = field(default="", compare=False, repr=False)
     """Internal: why the word came along with another, worded for the user."""
     pinned: bool = field(default=False, compare=False, repr=False)
@@ -119,11 +121,14 @@ def build_document(
     model: str,
     structure: Structure,
 ) -> Document:
-    """A word of several tokens takes its best token's score, so `don't` is not counted twice."""
+    """`scores` has each token's strength or, from a span model, a row of those and one of messages.
+
+    A word of several tokens takes its best token's, so `don't` is not counted twice.
+    """
     words = []
     for number, (typed_passage, tokens) in enumerate(zip(typed_passages, scores, strict=True)):
-        best = np.maximum.reduceat(tokens, typed_passage.first_tokens)
-        columns = (typed_passage.words, normalize(best).tolist(), np.minimum(best, 1).tolist())
+        best = np.maximum.reduceat(np.atleast_2d(tokens), typed_passage.first_tokens, axis=1)
+        values = np.stack([normalize(best[0]), np.minimum(best[0], 1), best[-1]], axis=1)
         words += [
             Word(
                 text[word.start : word.end],
@@ -133,8 +138,11 @@ def build_document(
                 strength=strength,
                 role=structure.roles.get(word, "body"),
                 join=structure.joins.get(word, 0.0),
+                message=message,
             )
-            for word, share, strength in zip(*columns, strict=True)
+            for word, (share, strength, message) in zip(
+                typed_passage.words, values.tolist(), strict=True
+            )
         ]
     return Document(text, tuple(words), model)
 

@@ -10,6 +10,7 @@ from emphasis_core.strict_model import StrictModel
 Tuning = Literal["frozen", "lora", "full"]
 Precision = Literal["float32", "float16", "int8"]
 Rate = Annotated[float, Field(ge=0, lt=1)]
+Share = Annotated[float, Field(ge=0, le=1)]
 Size = Annotated[int, Field(ge=1)]
 OptionalSize = Annotated[int, Field(ge=0)]
 
@@ -77,19 +78,22 @@ class RankerSettings(StrictModel):
 
 
 class SpanSettings(StrictModel):
-    """How a span model's outputs become strengths."""
+    """How a span model's outputs are read. Each weight is the message's, against the `crowd`'s."""
 
     crowd: Literal["quotes", "slides"] = "quotes"
-    message_weight: Annotated[float, Field(ge=0, le=1)] = 0.6
+    message_weight: Share = 0.6
+    """In a word's strength, which ranks it and colours the heatmap."""
+    selection_weight: Share | None = None
+    """In the choice of spans. By default that goes by the strengths."""
 
 
 class SelectionRule(StrictModel):
-    """A word needs `threshold` of its passage's best score, and a strength of `floor`."""
+    """A span's best word needs `threshold` of its passage's best, and no less than `floor`."""
 
     threshold: float = 0.75
     floor: float = 0.25
     literal: bool = False
-    """For a house style: just the words that pass, with no companions, even if that is none."""
+    """For a house style: just what reaches the floor, with no negations, even if that is none."""
 
     @model_validator(mode="before")
     @classmethod

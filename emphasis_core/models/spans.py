@@ -16,7 +16,7 @@ Outputs = NDArray[np.float32]
 
 # The share of each corpus's crowd that would mark the token.
 QUOTES, SLIDES = 0, 1
-# Whether the token is part of the text's message, as our own corpus marks it.
+# Whether the token is part of the text's message: whether it lies in a bold phrase.
 MESSAGE = 2
 # Whether it belongs to one span with the token before it, given that either is marked.
 JOIN = 3
@@ -37,5 +37,16 @@ class SpanModel(Model):
 
 
 def strengths(outputs: Outputs, settings: SpanSettings) -> Scores:
-    crowd = outputs[:, QUOTES if settings.crowd == "quotes" else SLIDES]
-    return settings.message_weight * outputs[:, MESSAGE] + (1 - settings.message_weight) * crowd
+    return _mix(outputs, settings.crowd, settings.message_weight)
+
+
+def strengths_and_messages(outputs: Outputs, settings: SpanSettings) -> Scores:
+    """[2, tokens]: what ranks the words, and what chooses the spans."""
+    own = settings.selection_weight
+    weights = (settings.message_weight, settings.message_weight if own is None else own)
+    return np.stack([_mix(outputs, settings.crowd, weight) for weight in weights])
+
+
+def _mix(outputs: Outputs, crowd: str, message_weight: float) -> Scores:
+    marked = outputs[:, QUOTES if crowd == "quotes" else SLIDES]
+    return message_weight * outputs[:, MESSAGE] + (1 - message_weight) * marked

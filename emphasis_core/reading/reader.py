@@ -11,7 +11,7 @@ from emphasis_core.document import Document, Structure, build_document
 from emphasis_core.loading import open_model
 from emphasis_core.models.catalog import DEFAULT_MODEL, find_model
 from emphasis_core.models.protocol import Model, Scores
-from emphasis_core.models.spans import Outputs, SpanModel, strengths
+from emphasis_core.models.spans import Outputs, SpanModel, strengths_and_messages
 from emphasis_core.reading.structure import find_structure
 from emphasis_core.reading.windows import windows
 from emphasis_core.text.passage import Passage
@@ -55,7 +55,7 @@ class Reading:
         ]
 
     def own_scores(self, passages: Sequence[Sequence[TypedPassage]]) -> Iterator[Scores]:
-        """The span model's strengths for `passages("whole")`, text after text."""
+        """The span model's strengths and messages for `passages("whole")`, text after text."""
         again = [
             list(windows(text, own, self._short, structure.apart)) if structure.apart else first
             for text, own, structure, first in zip(
@@ -65,9 +65,9 @@ class Reading:
         self._read(again)
         for own, read in zip(passages, again, strict=True):
             if own:
-                scores = [strengths(each, self._model.settings) for each in self._known(read)]
+                outputs = np.concatenate(self._known(read))
                 ends = list(accumulate(len(each.passage) for each in own[:-1]))
-                yield from np.split(np.concatenate(scores), ends)
+                yield from np.split(strengths_and_messages(outputs, self._model.settings), ends, 1)
 
     def _read(self, by_text: Sequence[Sequence[TypedPassage]]) -> None:
         asked = dict.fromkeys(window.passage for own in by_text for window in own)

@@ -36,8 +36,9 @@ def select(
         wanted = max(round(choices.density * len(suggestible)), choices.density > 0)
         _take((index for index in ranked if len(reasons) < wanted), links, reasons)
     elif rule.literal:
-        _take((i for i in ranked if document.words[i].strength >= rule.floor), links, reasons)
+        _take((i for i in ranked if document.words[i].message >= rule.floor), links, reasons)
     else:
+        ranked.sort(key=lambda index: -document.words[index].message)
         reasons = _standing_out(ranked, links, rule)
         if not reasons and not choices.may_be_empty:
             _take(ranked[:1], links, reasons)
@@ -74,11 +75,9 @@ def _standing_out(ranked: Sequence[int], links: Links, rule: SelectionRule) -> d
     best: dict[int, float] = {}
     for index in ranked:
         word, paragraph = words[index], paragraphs[index]
-        # Scores, unlike estimated strengths, are not cut off at 1.
-        bar = rule.threshold * best.setdefault(word.passage, word.score)
+        bar = max(rule.floor, rule.threshold * best.setdefault(word.passage, word.message))
         most_spans = _MOST_SPANS * math.ceil(sizes[paragraph] / MAX_WHOLE_WORDS)
-        is_weak = word.score < bar or word.strength < rule.floor
-        if is_weak or index in reasons or spans_in[paragraph] == most_spans:
+        if word.message < bar or index in reasons or spans_in[paragraph] == most_spans:
             continue
         spelt = [fold(words[own].text) for own in links.span(index)]
         is_repeat = all(said[each] for each in spelt) or said[fold(word.text)] > 1

@@ -42,6 +42,7 @@ def document(text, selected=(), scores=None):
             0,
             index in selected or text[start:end] in selected,
             score,
+            message=score,
         )
         for index, ((start, end), score) in enumerate(zip(spans, scores, strict=False))
     )
