@@ -12,6 +12,8 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from emphasis_app.web.gradio_uploads import UPLOAD_ROUTE, is_route
+from emphasis_app.web.markup import without_paths
+from emphasis_app.web.services.failures import ServerError, explaining_system_errors
 from emphasis_core.errors import EmphasisError
 from emphasis_core.files import MAX_FILE_BYTES
 from emphasis_core.poster.kit import MAX_KIT_BYTES
@@ -38,6 +40,29 @@ def replaying(body: bytes, receive: Receive) -> Receive:
         return waiting.pop() if waiting else await receive()
 
     return replay
+
+
+class SystemErrors:
+    """ASGI middleware. A full disk gets a status and a sentence, in place of a traceback."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        has_begun = scope["type"] != "http"
+
+        async def sending(message: Message) -> None:
+            nonlocal has_begun
+            has_begun = True
+            await send(message)
+
+        try:
+            with explaining_system_errors():
+                await self._app(scope, receive, sending)
+        except ServerError as error:
+            if has_begun:
+                raise
+            await refusal(error.status, without_paths(str(error)))(scope, receive, send)
 
 
 class BodyLimits:

@@ -8,6 +8,7 @@ import gradio as gr
 from pydantic import BaseModel, ValidationError
 
 from emphasis_app.web.markup import escape, notice, without_paths
+from emphasis_app.web.services.failures import ServerError, explaining_system_errors
 from emphasis_core.errors import EmphasisError, unreadable
 
 Request = TypeVar("Request", bound=BaseModel)
@@ -41,9 +42,16 @@ def rest_when_idle(page: gr.Blocks) -> None:
 @contextmanager
 def errors_as_toasts() -> Iterator[None]:
     try:
-        yield
+        with explaining_system_errors():
+            yield
     except EmphasisError as error:
         raise gr.Error(escape(without_paths(str(error))), print_exception=False) from None
+
+
+def refused(error: EmphasisError) -> Answer:
+    problem = without_paths(str(error))
+    status = {"status": error.status} if isinstance(error, ServerError) else {}
+    return {"problem": problem, "html": notice(problem, problem=True), **status}
 
 
 def server_function(
@@ -51,20 +59,22 @@ def server_function(
 ) -> Callable[[Any], Answer]:
     """Make a function that a component's script can call with a request and a key.
 
-    A refusal comes back as `problem`, and as markup in `html`.
+    A refusal comes back as `problem`, and as markup in `html`. The server's own failure also has
+    a `status`.
     """
 
     def call(arguments: Any) -> Answer:
         try:
             request, key = arguments
-            return function(request_type.model_validate(request), key)
+            with explaining_system_errors():
+                return function(request_type.model_validate(request), key)
         except EmphasisError as error:
-            problem = without_paths(str(error))
+            return refused(error)
         except ValidationError as error:
             problem = f"The server cannot use this: {unreadable(error)}. Set it again."
         except (ValueError, TypeError, LookupError):
             problem = "The request cannot be read. Reload the page."
-        return {"problem": problem, "html": notice(problem, problem=True)}
+        return refused(EmphasisError(problem))
 
     call.__name__ = function.__name__
     return call

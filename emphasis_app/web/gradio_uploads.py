@@ -30,7 +30,7 @@ class RoomForUploads:
             return await self._app(scope, receive, send)
         declared = Headers(scope=scope).get("content-length", "")
         size = int(declared) if declared.isdecimal() else MAX_FILE_BYTES
-        # Room is made on a promise, so promises alone must not be able to empty the store.
+        # Eviction trusts Content-Length, so declared sizes alone must not empty the store.
         if self._arriving + size > self._store.limit / 2:
             refusal = "This server is taking in other files just now. Try again in a minute."
             response = PlainTextResponse(refusal, HTTPStatus.TOO_MANY_REQUESTS)

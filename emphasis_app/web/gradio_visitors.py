@@ -1,4 +1,4 @@
-"""Whether the visitor whom a handler is working for is still there."""
+"""The visitor whom a handler is working for: are they the owner, and are they still there?"""
 
 from typing import Any
 
@@ -8,6 +8,12 @@ from gradio.context import LocalContext
 def working_for(request: Any) -> None:
     """In a route of our own. Gradio does the same for its handlers."""
     LocalContext.request.set(request)
+
+
+def is_owner() -> bool:
+    """Outside a request, as while the page is built for everyone, nobody is."""
+    request = LocalContext.request.get(None)
+    return getattr(getattr(request, "state", None), "is_owner", False)
 
 
 async def has_left() -> bool:

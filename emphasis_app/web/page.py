@@ -8,7 +8,7 @@ from emphasis_app.web.batch import tab as batch
 from emphasis_app.web.compare import tab as compare
 from emphasis_app.web.gradio_events import QUIET, rest_when_idle
 from emphasis_app.web.gradio_scripts import call, markup, script_routes
-from emphasis_app.web.gradio_visitors import has_left
+from emphasis_app.web.gradio_visitors import has_left, is_owner
 from emphasis_app.web.models import tab as models
 from emphasis_app.web.services.access import Access
 from emphasis_app.web.services.downloads import Downloads
@@ -16,6 +16,7 @@ from emphasis_app.web.services.kit_files import KitFiles
 from emphasis_app.web.services.loader import Loader
 from emphasis_app.web.services.model_cache import ModelCache
 from emphasis_app.web.services.workers import Workers
+from emphasis_app.web.sign_in import sign_in_route
 from emphasis_app.web.studio import tab as studio
 from emphasis_app.web.studio.file_routes import file_routes
 from emphasis_app.web.studio.handlers import Studio
@@ -38,7 +39,7 @@ def build_page(access: Access, *, preload: bool = False) -> tuple[gr.Blocks, lis
 
     With `preload`, the ensemble's backbones that are at hand start to load in the background.
     """
-    model_cache = ModelCache()
+    model_cache = ModelCache(is_owner)
     # This loads the language detector and the finder of addresses too.
     model_cache.emphasizer(DEFAULT_MODEL)("La primera tecla no espera: example.org")
 
@@ -46,7 +47,7 @@ def build_page(access: Access, *, preload: bool = False) -> tuple[gr.Blocks, lis
     if preload:
         loader.load([model_cache.entry(DEFAULT_ENSEMBLE)])
     workers = Workers(has_left)
-    downloads, kit_files = Downloads(), KitFiles(workers)
+    downloads, kit_files = Downloads(is_owner), KitFiles(workers)
     handlers = Studio(model_cache, downloads, loader, kit_files, workers)
     page = gr.Blocks(title="Emphasis Studio", analytics_enabled=False, delete_cache=(_HOUR, _HOUR))
     with page:
@@ -63,7 +64,7 @@ def build_page(access: Access, *, preload: bool = False) -> tuple[gr.Blocks, lis
             with new_tab("Studio", is_always_there=True) as tab:  # Batch and Compare use its draft.
                 to_compare = studio.build(handlers, model_cache, kit_files, page, tab)
             with new_tab("Batch") as tab:
-                batch.build(model_cache, kit_files, workers, page, tab, access)
+                batch.build(model_cache, kit_files, workers, page, tab)
             with new_tab("Compare") as tab:
                 compare.build(model_cache, downloads, loader, page, tab)
             with new_tab("Models") as tab:
@@ -75,4 +76,4 @@ def build_page(access: Access, *, preload: bool = False) -> tuple[gr.Blocks, lis
         add_endpoints(model_cache, workers)
     page.queue(max_size=MAX_WAITING_REQUESTS, api_open=False)
     rest_when_idle(page)
-    return page, [*script_routes(), *file_routes(handlers, kit_files)]
+    return page, [*script_routes(), sign_in_route(access), *file_routes(handlers, kit_files)]

@@ -8,13 +8,14 @@ from importlib.util import find_spec
 import gradio as gr
 from starlette.middleware import Middleware
 
-from emphasis_app.web.gradio_bodies import BodyLimits
+from emphasis_app.web.gradio_bodies import BodyLimits, SystemErrors
 from emphasis_app.web.gradio_files import store, use_own_folder
 from emphasis_app.web.gradio_posts import PlainPosts
 from emphasis_app.web.gradio_scripts import WEB
 from emphasis_app.web.gradio_uploads import RoomForUploads
 from emphasis_app.web.page import build_page
 from emphasis_app.web.services.access import Access
+from emphasis_app.web.sign_in import MarkOwner
 from emphasis_core.errors import EmphasisError, brief
 from emphasis_core.files import MAX_FILE_BYTES
 
@@ -60,7 +61,7 @@ def serve(
     is_space = bool(os.environ.get("SPACE_ID"))
     default = "0.0.0.0" if is_space else "127.0.0.1"
     host = host or os.environ.get("GRADIO_SERVER_NAME") or default
-    _meet_zero_gpu()
+    _register_dummy_gpu_task()
     access = Access.for_host(host)
     use_own_folder()
     page, routes = build_page(access, preload=is_space)
@@ -77,6 +78,8 @@ def serve(
             app_kwargs={
                 "routes": routes,
                 "middleware": [
+                    Middleware(SystemErrors),
+                    Middleware(MarkOwner, access),
                     Middleware(BodyLimits),
                     Middleware(RoomForUploads, store()),
                     Middleware(PlainPosts, page),
@@ -102,7 +105,7 @@ def serve(
     page.block_thread()
 
 
-def _meet_zero_gpu() -> None:
+def _register_dummy_gpu_task() -> None:
     """A ZeroGPU Space starts only if some function asks for a GPU.
 
     It lends one for seconds at a time, against each visitor's quota, which suits neither keystrokes

@@ -20,18 +20,20 @@ _FORGET = """async () => {
 }"""
 
 
-def watch(page, address, faults, may_go_offline=False):
+def watch(page, address, faults, may_go_offline=False, may_be_refused=False):
     """A fault is a request beyond the app, a 5xx answer or a console error."""
     own = (address, f"blob:{address}", "data:")
 
     def note(line):
         is_expected = may_go_offline and re.search("net::ERR_|Failed to fetch|network", line.text)
+        is_expected = is_expected or (may_be_refused and "responded with a status" in line.text)
         if line.type == "error" and not is_expected:
             faults.append(line.text)
 
     page.set_default_timeout(60_000)
     page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
-    page.on("response", lambda answer: answer.status >= 500 and faults.append(answer.url))
+    if not may_be_refused:
+        page.on("response", lambda answer: answer.status >= 500 and faults.append(answer.url))
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("console", note)
 

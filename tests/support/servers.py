@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import httpx
+import psutil
 
 from tests.support.making import wait_for
 from tests.support.processes import launch
@@ -85,6 +86,21 @@ def http_server(respond, pace=lambda path, offset: None):
             server.shutdown()
 
 
+def server_process(address):
+    port = int(address.rpartition(":")[2])
+    (pid,) = {c.pid for c in psutil.net_connections() if c.laddr.port == port and not c.raddr}
+    return psutil.Process(pid)
+
+
+def workers_at_work(address):
+    """A worker has its status file open for just as long as its task lasts."""
+    busy = []
+    for child in server_process(address).children():
+        with suppress(psutil.Error):
+            busy += [child for file in child.open_files() if file.path.endswith("/status")]
+    return busy
+
+
 def call(address, name, *data, headers=None):
     """Call a handler as any visitor can, shown on the page or not. Gives the final message."""
     dependencies = _CLIENT.get(f"{address}/config").json()["dependencies"]
@@ -101,10 +117,10 @@ def call(address, name, *data, headers=None):
         return next(message for message in messages if message["msg"] == "process_completed")
 
 
-def call_studio(address, function, draft):
-    """Call one of the heatmap's own functions, as its script does."""
+def call_studio(address, function, draft, headers=None, view="heatmap"):
+    """Call one of a view's own functions, as its script does."""
     components = _CLIENT.get(f"{address}/config").json()["components"]
-    (heatmap,) = (c["id"] for c in components if c["props"].get("elem_id") == "heatmap")
+    (heatmap,) = (c["id"] for c in components if c["props"].get("elem_id") == view)
     request = {
         "component_id": heatmap,
         "fn_name": function,
@@ -112,7 +128,7 @@ def call_studio(address, function, draft):
         "session_hash": "a",
     }
     return (
-        _CLIENT.post(f"{address}/gradio_api/component_server", json=request)
+        _CLIENT.post(f"{address}/gradio_api/component_server", json=request, headers=headers)
         .raise_for_status()
         .json()
     )

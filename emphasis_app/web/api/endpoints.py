@@ -14,9 +14,10 @@ from emphasis_app.web.api import tasks
 from emphasis_app.web.gradio_files import store
 from emphasis_app.web.gradio_posts import endpoint_error
 from emphasis_app.web.markup import without_paths
+from emphasis_app.web.services.failures import ServerError, explaining_system_errors
 from emphasis_app.web.services.model_cache import ModelCache
 from emphasis_app.web.services.worker_models import model_bytes
-from emphasis_app.web.services.workers import WORKERS, BusyError, Limits, Workers
+from emphasis_app.web.services.workers import WORKERS, Limits, Workers
 from emphasis_core import EmphasisError
 from emphasis_core.comparison import scoring
 from emphasis_core.comparison.ensemble import Ensemble
@@ -109,8 +110,8 @@ def _checked(**arguments: tuple[object, type]) -> Iterator[None]:
                 raise EmphasisError(
                     f"`{name}` is missing or has the wrong type. Send {_KINDS[kind]}."
                 )
-        yield
+        with explaining_system_errors():
+            yield
     except EmphasisError as error:
-        is_busy = isinstance(error, BusyError)
-        status = HTTPStatus.TOO_MANY_REQUESTS if is_busy else HTTPStatus.BAD_REQUEST
+        status = error.status if isinstance(error, ServerError) else HTTPStatus.BAD_REQUEST
         raise endpoint_error(status, without_paths(str(error))) from None

@@ -12,11 +12,12 @@ from typing import Any, NamedTuple
 from anyio.to_thread import run_sync
 
 from emphasis_app.web.batch.job import BatchJob, Outcome, Output, Preview, emphasise, make_preview
+from emphasis_app.web.services.failures import BusyError
 from emphasis_app.web.services.model_cache import ModelCache
 from emphasis_app.web.services.store import Store
 from emphasis_app.web.services.worker import Result
 from emphasis_app.web.services.worker_models import model_bytes
-from emphasis_app.web.services.workers import BusyError, Limits, Workers
+from emphasis_app.web.services.workers import Limits, Workers
 from emphasis_core import EmphasisError
 
 # Fewer than there are workers, so that previews, downloads and small files always get through.

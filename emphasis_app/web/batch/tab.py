@@ -13,8 +13,8 @@ from emphasis_app.web.batch.run import BatchRuns, CancelledError, Progress
 from emphasis_app.web.gradio_events import LIVE, QUIET
 from emphasis_app.web.gradio_files import store
 from emphasis_app.web.gradio_scripts import call, connect, markup, scripted
+from emphasis_app.web.gradio_visitors import is_owner
 from emphasis_app.web.markup import hint, notice, progress_bar
-from emphasis_app.web.services.access import Access
 from emphasis_app.web.services.kit_files import KitFiles, PosterChoice
 from emphasis_app.web.services.model_cache import ModelCache
 from emphasis_app.web.services.workers import Workers
@@ -38,7 +38,6 @@ def build(
     workers: Workers,
     page: gr.Blocks,
     tab: gr.Tab,
-    access: Access,
 ) -> None:
     runs = BatchRuns(workers, model_cache, store())
     with gr.Row():
@@ -84,7 +83,7 @@ def build(
         chosen = BatchForm(*choices)
         try:
             seen = await runs.preview(
-                str(request.session_hash), chosen.job(access.public), _page_number(number)
+                str(request.session_hash), chosen.job(not is_owner()), _page_number(number)
             )
         except EmphasisError as error:
             is_quiet = not chosen.path or isinstance(error, CancelledError)
@@ -102,7 +101,7 @@ def build(
         """It alone draws the outcome, so no late progress can undo a cancellation."""
         hidden, shown = gr.update(visible=False), gr.update(visible=True)
         try:
-            job = BatchForm(*choices).job(access.public)
+            job = BatchForm(*choices).job(not is_owner())
             output = wanted_output(job.path, extension, tint, bool(track), poster_choice, kit_files)
             others = [hidden, shown]
             async for step in runs.run(str(request.session_hash), job, output):

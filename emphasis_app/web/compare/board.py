@@ -92,6 +92,7 @@ class Board:
     word: int | None
     stands_in: bool
     is_shortened: bool
+    may_download: bool
     loading: Loading | None = None
 
     @property
@@ -207,6 +208,7 @@ class Comparer:
             request.word,
             stands_in,
             is_shortened=len(shown) < len(whole),
+            may_download=self._downloads.is_allowed(),
         )
 
     def _contender(

@@ -8,7 +8,7 @@ from emphasis_app.web.compare.stages import second_stage
 from emphasis_app.web.compare.sums import sum_cell, sum_note
 from emphasis_app.web.compare.table import board_table
 from emphasis_app.web.markup import escape, heading, hint, notice
-from emphasis_app.web.services.downloads import size
+from emphasis_app.web.services.downloads import ONLY_THE_OWNER, size
 from emphasis_app.web.widgets.downloads import loading_status, status
 from emphasis_app.web.widgets.heatmap import marked_words
 from emphasis_core import Word
@@ -179,7 +179,8 @@ class _View:
                 f"<div>{hint('Not downloaded yet.' if contender.missing and wanted else '')}</div>"
             )
         weight = self._weight(contender.name) if kind == "backbone" else ""
-        who = _title(tick, about) + weight + (_offer(contender) if wanted else "")
+        offer = _offer(contender) if wanted and self.board.may_download else ""
+        who = _title(tick, about) + weight + offer
         return _line(contender.name, kind if contender.ticked else f"{kind} off", who, cells)
 
     def _weight(self, name: str) -> str:
@@ -228,6 +229,8 @@ class _View:
     def _get_all(self) -> str:
         backbones = self.board.backbones
         missing = list(dict.fromkeys(b for contender in backbones for b in contender.missing))
+        if missing and not self.board.may_download:
+            return hint(ONLY_THE_OWNER)
         if any(contender.is_downloading for contender in backbones):
             return '<button class="action" data-cancel="">Cancel all</button>'
         if not missing[1:]:

@@ -28,8 +28,8 @@ _ORDERS = {
     "error": "Error of the first",
 }
 _NO_CORPUS = (
-    "The texts belong to the task's organisers, so they do not come with this app. To read them, "
-    "download the corpus in the Train tab, or with `emphasis data`."
+    "The texts belong to the task's organisers, so only the server's owner can read them here. "
+    "As the owner, download the corpus in the Train tab, or with `emphasis data`."
 )
 _OWN_TEXTS = (
     "A model's folder holds none of its texts. Given their file, `emphasis evaluate` can write a "

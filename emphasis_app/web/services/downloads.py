@@ -1,7 +1,7 @@
 """Backbones on their way to the server. Each request has a thread, so none waits for another."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,6 +9,8 @@ from emphasis_core import EmphasisError
 from emphasis_core.models.checkpoints import fetch
 from emphasis_core.models.hub import CancelledError
 from emphasis_core.models.settings import Checkpoint
+
+ONLY_THE_OWNER = "Only the owner can download to this server. Sign in on the Train tab first."
 
 
 @dataclass
@@ -34,9 +36,10 @@ def sizes(backbones: Sequence[Checkpoint]) -> str:
 
 
 class Downloads:
-    """All visitors share these, as they share the backbones that arrive."""
+    """All visitors see these and share the backbones. Only the owner starts or cancels one."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_owner: Callable[[], bool] = lambda: True) -> None:
+        self.is_allowed = is_owner
         self._latest: dict[Checkpoint, Download] = {}
         self._lock = threading.Lock()
 
@@ -48,6 +51,7 @@ class Downloads:
 
     def start(self, backbones: Iterable[Checkpoint]) -> None:
         """Smallest first, so that there is soon something to see."""
+        self._require_owner()
         queue = []
         with self._lock:
             for backbone in sorted(backbones, key=lambda backbone: backbone.download_bytes):
@@ -58,8 +62,13 @@ class Downloads:
         threading.Thread(target=self._work, args=[queue], daemon=True).start()
 
     def cancel(self, backbones: Iterable[Checkpoint]) -> None:
+        self._require_owner()
         for backbone in backbones:
             self._advance(self.of(backbone) or Download(backbone), "cancelled")
+
+    def _require_owner(self) -> None:
+        if not self.is_allowed():
+            raise EmphasisError(ONLY_THE_OWNER)
 
     def _work(self, queue: list[Download]) -> None:
         for download in queue:

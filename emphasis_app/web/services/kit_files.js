@@ -35,8 +35,9 @@ export const fetchFile = (draft, format) => withKitFiles(() => post("download", 
 async function post(route, body) {
   try {
     const response = await fetch(new URL(route, location.href), { method: "POST", body });
-    if (!response.ok) return undefined;
-    return response.headers.get("Content-Type") === "application/json" ? await response.json() : { blob: await response.blob() };
+    if (response.headers.get("Content-Type") !== "application/json") return response.ok ? { blob: await response.blob() } : undefined;
+    const answer = await response.json();
+    return answer.error ? { problem: answer.error } : answer;
   } catch {
     return undefined;
   }

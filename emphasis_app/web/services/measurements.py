@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cachetools import LRUCache, cached
 
+from emphasis_app.web.gradio_visitors import is_owner
 from emphasis_core.models.catalog import Entry
 from training.analysis.measured import MeasuredModel
 from training.data.corpora import QUOTES
@@ -29,6 +30,11 @@ class DevTexts:
 
 
 def dev_texts() -> DevTexts | None:
+    """Only the owner reads them, since the corpus is not ours to hand on."""
+    return _dev_on_disk() if is_owner() else None
+
+
+def _dev_on_disk() -> DevTexts | None:
     """The corpus can be downloaded while the app runs."""
     path = QUOTES.folder / "dev.txt"
     return _read_dev(path, path.stat().st_mtime_ns) if path.is_file() else None
@@ -45,10 +51,10 @@ def _read_dev(path: Path, _changed: int) -> DevTexts | None:
 
 def _state(entry: Entry) -> tuple[object, ...]:
     changed = tuple(path.stat().st_mtime_ns for path in sorted(entry.folder.glob("*.json")))
-    return entry.name, changed, dev_texts()
+    return entry.name, changed, _dev_on_disk()
 
 
 @cached(LRUCache(_MOST_MODELS), key=_state, lock=threading.Lock())
 def measured(entry: Entry) -> MeasuredModel:
-    dev = dev_texts()
+    dev = _dev_on_disk()
     return MeasuredModel.read(entry, dev.examples if dev else None)

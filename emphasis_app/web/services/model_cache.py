@@ -2,10 +2,12 @@
 
 import threading
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from typing import cast
 
 from emphasis_app.web.services.downloads import sizes
+from emphasis_app.web.services.publishing import is_for_everyone
 from emphasis_app.web.services.score_cache import with_cache
 from emphasis_core import EmphasisError, Emphasizer
 from emphasis_core.loading import open_model
@@ -17,7 +19,10 @@ from emphasis_core.models.spans import SpanModel
 
 
 class ModelCache:
-    def __init__(self) -> None:
+    """A run that is not published is listed only when `is_owner` says so of the caller."""
+
+    def __init__(self, is_owner: Callable[[], bool] = lambda: True) -> None:
+        self._is_owner = is_owner
         self._entries: dict[str, Entry] = {}
         self._models: dict[Path, Model] = {}
         self._cached: dict[Path, Model] = {}
@@ -33,20 +38,19 @@ class ModelCache:
                     self._models.pop(entry.folder, None)
                     self._cached.pop(entry.folder, None)
         self._entries = listed
-        return list(listed.values())
+        return self.entries
 
     @property
     def entries(self) -> list[Entry]:
-        return list(self._entries.values())
+        return [own for own in self._entries.values() if self._is_owner() or is_for_everyone(own)]
 
     def entry(self, name: str) -> Entry:
         if name not in self._entries:
             self.refresh()
-        if (entry := self._entries.get(name)) is None:
-            raise EmphasisError(
-                f"That model is not listed. Choose one of {', '.join(self._entries)}."
-            )
-        return entry
+        listed = {entry.name: entry for entry in self.entries}
+        if name not in listed:
+            raise EmphasisError(f"That model is not listed. Choose one of {', '.join(listed)}.")
+        return listed[name]
 
     def model(self, entry: Entry) -> Model:
         """Never downloads: the page asks first."""

@@ -54,7 +54,7 @@ def perform(
 ) -> Result:
     """Errors leave in forms that can be pickled, whatever their own arguments were."""
     global _write_progress
-    _settle_in(server_pid)
+    _init_worker(server_pid)
     start = (os.getpid(), psutil.Process().memory_info().rss)
     try:
         with status_file.open("wb", buffering=0) as file:
@@ -79,7 +79,7 @@ def perform(
 
 
 @cache
-def _settle_in(server_pid: int) -> None:
+def _init_worker(server_pid: int) -> None:
     """Give way to keystrokes, and never outlive the server."""
     with suppress(psutil.AccessDenied):  # The server's own priority may be lower still.
         psutil.Process().nice(_NICENESS)

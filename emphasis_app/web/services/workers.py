@@ -12,6 +12,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from http import HTTPStatus
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVarTuple
@@ -20,8 +21,9 @@ import psutil
 from anyio import BrokenWorkerProcess, CapacityLimiter, from_thread, to_process
 
 from emphasis_app.web.markup import duration
+from emphasis_app.web.services.failures import BusyError, ServerError, explaining_system_errors
 from emphasis_app.web.services.worker import Result, Status, TaskError, perform
-from emphasis_core.errors import EmphasisError, brief
+from emphasis_core.errors import EmphasisError
 
 Arguments = TypeVarTuple("Arguments")
 
@@ -33,10 +35,6 @@ _WATCH_SECONDS = 0.1
 # A worker that is left larger than this, beside its model, is replaced.
 _RESTING_BYTES = 600_000_000
 _SMALLER = "Try something smaller, or use the `emphasis` command on a computer of your own."
-
-
-class BusyError(EmphasisError):
-    """The input may be fine. The server has no room for it just now."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +66,7 @@ class Workers:
             raise BusyError("The server is busy with other visitors' work. Try again in a minute.")
         self._tasks += 1
         try:
-            with TemporaryDirectory(prefix="emphasis-task-") as folder:
+            with explaining_system_errors(), TemporaryDirectory(prefix="emphasis-task-") as folder:
                 status_file = Path(folder, "status")
                 task = partial(perform, os.getpid(), status_file, function, *arguments)
                 call = asyncio.create_task(self._call(task, status_file, limits or Limits()))
@@ -79,17 +77,16 @@ class Workers:
                     await asyncio.gather(call, return_exceptions=True)
                 return call.result()
         except MemoryError:
-            raise EmphasisError(f"The server ran out of memory for this. {_SMALLER}") from None
+            raise ServerError(f"The server ran out of memory for this. {_SMALLER}") from None
         except BrokenWorkerProcess:
-            raise EmphasisError(
+            raise ServerError(
                 "The process that was doing this was ended, perhaps for lack of memory. Try again, "
-                "or try something smaller."
+                "or try something smaller.",
+                HTTPStatus.SERVICE_UNAVAILABLE,
             ) from None
-        except OSError as error:
-            raise EmphasisError(f"The server failed: {brief(error)}. Try again later.") from None
         except TaskError as error:
             logging.getLogger(__name__).error("A worker's task failed.\n%s", error)
-            raise EmphasisError("The server failed at this, and its log says why.") from None
+            raise ServerError("The server failed at this, and its log says why.") from None
         finally:
             self._tasks -= 1
 

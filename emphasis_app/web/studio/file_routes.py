@@ -16,9 +16,8 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from emphasis_app.web.gradio_bodies import KIT_ROUTE
-from emphasis_app.web.gradio_events import Answer, server_function
+from emphasis_app.web.gradio_events import Answer, refused, server_function
 from emphasis_app.web.gradio_visitors import working_for
-from emphasis_app.web.markup import without_paths
 from emphasis_app.web.services.kit_files import KitFiles
 from emphasis_app.web.studio.draft import Draft
 from emphasis_app.web.studio.handlers import Studio
@@ -40,7 +39,7 @@ def file_routes(studio: Studio, kit_files: KitFiles) -> list[Route]:
                 file = await _saved(request, scratch / "file", name)
                 await kit_files.read(key, name, file, scratch / "answer.json")
         except EmphasisError as error:
-            return JSONResponse({"problem": without_paths(str(error))})
+            return _refusal(refused(error))
         return FileResponse(scratch / "answer.json")
 
     async def hand_out(request: Request, scratch: Path) -> Response:
@@ -52,7 +51,7 @@ def file_routes(studio: Studio, kit_files: KitFiles) -> list[Route]:
         arguments = await request.json() if await request.body() else None
         refusal = await anyio.to_thread.run_sync(server_function(download, Draft), arguments)
         if refusal:
-            return JSONResponse(refusal)
+            return _refusal(refusal)
         return FileResponse(scratch / "file", media_type="application/octet-stream")
 
     routes = {KIT_ROUTE: take_in, "/download": hand_out}
@@ -71,6 +70,10 @@ class _WithScratch:
             response = await self.respond(request, Path(scratch))
             with anyio.move_on_after(_TRANSFER_SECONDS):
                 await response(scope, receive, send)
+
+
+def _refusal(answer: Answer) -> Response:
+    return JSONResponse(answer, answer.get("status", 200))
 
 
 async def _saved(request: Request, path: Path, name: str) -> Path:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from emphasis_app.web.markup import escape, notice
-from emphasis_app.web.services.downloads import Downloads, size, sizes
+from emphasis_app.web.markup import escape, hint, notice
+from emphasis_app.web.services.downloads import ONLY_THE_OWNER, Downloads, size, sizes
 from emphasis_app.web.services.loader import Loading
 from emphasis_app.web.services.model_cache import missing_backbones
 from emphasis_app.web.widgets.downloads import loading_status, status
@@ -30,6 +30,7 @@ def first_download(model: str, missing: Sequence[Checkpoint], downloads: Downloa
     )
     is_active = any(map(downloads.is_active, missing))
     action = _button("Cancel the download", "cancel") if is_active else _button("Download", "fetch")
+    action = action if downloads.is_allowed() else hint(ONLY_THE_OWNER)
     return cost + "".join(status(downloads.of(backbone)) for backbone in missing) + action
 
 

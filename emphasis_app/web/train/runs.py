@@ -10,9 +10,11 @@ import gradio as gr
 from emphasis_app.web.gradio_events import LIVE, QUIET, errors_as_toasts
 from emphasis_app.web.gradio_files import serve_file
 from emphasis_app.web.gradio_scripts import call, markup
-from emphasis_app.web.markup import heading, notice
+from emphasis_app.web.gradio_visitors import is_owner
+from emphasis_app.web.markup import heading, hint, notice
 from emphasis_app.web.services.access import Access
 from emphasis_app.web.services.model_cache import ModelCache
+from emphasis_app.web.services.publishing import is_published, set_published
 from emphasis_app.web.train import views
 from emphasis_core import EmphasisError
 from training.jobs import queue
@@ -37,6 +39,7 @@ def build(
                 gr.Button(name, size="md", min_width=90)
                 for name in ("Stop", "Resume", "Download zip")
             )
+            publish = gr.Button("Publish", size="md", min_width=90, visible=bool(access.password))
             delete = gr.Button("Delete", variant="stop", size="md", min_width=90)
         packed = gr.File(interactive=False, elem_classes="offstage")
         figure = gr.Plot(show_label=False, container=False, elem_id="curves")
@@ -45,20 +48,34 @@ def build(
         with gr.Accordion("Log", open=False):
             log = markup(elem_id="log")
     timer, seen = gr.Timer(2, active=False), gr.State(None)
-    shown = [seen, overview, panel, watched, status, stop, resume, pack, figure, trials, log]
+    shown = [
+        seen,
+        overview,
+        panel,
+        watched,
+        status,
+        stop,
+        resume,
+        pack,
+        publish,
+        figure,
+        trials,
+        log,
+    ]
 
     def refresh(name: str | None, before: object) -> dict[Any, Any]:
-        jobs = list_jobs()
+        jobs, owns = visible_jobs(), is_owner()
         job = next((job for job in jobs if job.name == name), jobs[0] if jobs else None)
         events = read_events(job.folder) if job else []
-        now = (name, len(events), job and job.log, [(job.name, job.state) for job in jobs])
+        states = [(job.name, job.state, is_published(job.folder)) for job in jobs]
+        now = (name, owns, len(events), job and job.log, states)
         if now == before:  # Drawing the same curves again would only make them flicker.
             return {seen: now}
         changes = {seen: now, overview: views.runs_table(jobs), panel: gr.update(visible=bool(job))}
         if job is None:
-            return changes
+            return changes | {status: "", figure: None, trials: "", log: ""}
         try:
-            described = views.job_status(job, events, access.public)
+            described = views.job_status(job, events, access.public or not owns)
         except EmphasisError as error:
             described = notice(str(error), problem=True)
         names = gr.update(choices=[job.name for job in jobs])
@@ -68,9 +85,13 @@ def build(
             stop: gr.update(interactive=job.state in ("queued", "running")),
             resume: gr.update(interactive=job.state in ("stopped", "failed")),
             pack: gr.update(interactive=job.state == "finished"),
+            publish: gr.update(
+                value="Unpublish" if is_published(job.folder) else "Publish",
+                interactive=job.state == "finished",
+            ),
             figure: gr.update(value=views.curves(events), visible=any(e.epoch for e in events)),
             trials: views.trials_table(events),
-            log: views.log_view(job, access.public),
+            log: views.log_view(job, access.public) if owns else hint("Only the owner sees logs."),
         }
 
     def as_owner(action: Callable[[Job], Any]) -> Callable[..., Any]:
@@ -84,6 +105,11 @@ def build(
     def remove(job: Job) -> None:
         queue.delete(job)
         model_cache.refresh()
+
+    def toggle_published(job: Job) -> None:
+        if job.state != "finished":
+            raise EmphasisError(f"{job.name} has no model to publish. Let it finish first.")
+        set_published(job.folder, not is_published(job.folder))
 
     def zip_model(job: Job) -> str:
         return serve_file(partial(queue.pack, job))
@@ -99,6 +125,7 @@ def build(
         api_name="resume_job",
         **QUIET,
     )
+    publish.click(as_owner(toggle_published), who, api_name="publish_run", **QUIET)
     zipped = pack.click(as_owner(zip_model), who, packed, api_name="pack_run", **QUIET)
     zipped.success(None, packed, packed, js=call(_SCRIPT, "save"), **QUIET)
     delete.click(
@@ -110,5 +137,9 @@ def build(
     return watched
 
 
+def visible_jobs() -> list[Job]:
+    return [job for job in list_jobs() if is_owner() or is_published(job.folder)]
+
+
 def run_choices(chosen: str) -> dict[str, Any]:
-    return gr.update(choices=[job.name for job in list_jobs()], value=chosen)
+    return gr.update(choices=[job.name for job in visible_jobs()], value=chosen)

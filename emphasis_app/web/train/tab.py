@@ -20,6 +20,7 @@ from emphasis_app.web.train.form import (
     preset_recipe,
 )
 from emphasis_app.web.train.views import data_summary
+from emphasis_app.web.widgets.sign_in import sign_in_form
 from emphasis_app.web.widgets.table_pickers import TablePickers, offering
 from emphasis_app.web.widgets.table_question import question
 from emphasis_core import EmphasisError
@@ -50,9 +51,7 @@ def build(model_cache: ModelCache, tab: gr.Tab, access: Access) -> None:
     with gr.Row():
         with gr.Column(scale=2, min_width=320, elem_id="job-form"):
             markup(heading("A new job") + _who_may_train(access))
-            password = gr.Textbox(
-                label="Owner's password", type="password", visible=bool(access.password)
-            )
+            password = sign_in_form(access, tab)
             preset = gr.Dropdown(
                 preset_names(), value=_FIRST_PRESET, label="Preset", filterable=False
             )
@@ -201,8 +200,5 @@ def _who_may_train(access: Access) -> str:
     if not access.public:
         return ""
     if access.password:
-        return notice(
-            "Anyone can watch. "
-            "To check, start, stop, download or delete a job takes the owner's password."
-        )
+        return notice("Only the owner can train, and see the runs that are not published.")
     return notice(TRAINING_IS_OFF)

@@ -67,10 +67,12 @@ def visit(browser):
     """Opens the page as a new visitor, or in another browser tab `beside` an open one."""
     faults, pages = [], []
 
-    def open_page(address, query="", may_go_offline=False, beside=None, **options):
+    def open_page(
+        address, query="", may_go_offline=False, beside=None, may_be_refused=False, **options
+    ):
         context = beside.context if beside else browser.new_context(**{"viewport": WIDE} | options)
         pages.append(page := context.new_page())
-        watch(page, address, faults, may_go_offline)
+        watch(page, address, faults, may_go_offline, may_be_refused)
         load(page, address + query)
         return page
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -13,17 +13,7 @@ from playwright.sync_api import expect
 
 from tests.support.making import wait_for
 from tests.support.pages import downloaded, open_tab, press, write
-
-
-def workers_at_work(app):
-    """A worker has its status file open for just as long as its task lasts."""
-    port = urlsplit(app).port
-    (pid,) = {c.pid for c in psutil.net_connections() if c.laddr.port == port and not c.raddr}
-    busy = []
-    for child in psutil.Process(pid).children():
-        with suppress(psutil.Error):
-            busy += [child for file in child.open_files() if file.path.endswith("/status")]
-    return busy
+from tests.support.servers import server_process, tracebacks, workers_at_work
 
 
 def start_a_file(page, path, lines):
@@ -73,7 +63,8 @@ def test_a_worker_killed_in_mid_file_harms_nothing_else(page, app, tmp_path):
     write(page, "Still here")
 
 
-def test_a_download_whose_worker_is_killed_says_so_and_the_next_one_works(page, app):
+def test_a_download_whose_worker_is_killed_says_so_and_the_next_one_works(visit, app):
+    page = visit(app, may_be_refused=True)
     page.get_by_text("Custom", exact=True).click()
     page.get_by_label("Width x height in pixels").fill("4096x4096")
     write(page, "Choose joy")
@@ -87,13 +78,54 @@ def test_a_download_whose_worker_is_killed_says_so_and_the_next_one_works(page, 
     expect(page.locator("#download-status")).to_have_text("")
 
 
-@pytest.mark.parametrize(
+large_posters = pytest.mark.parametrize(
     ("route", "body"),
     [
         ("/gradio_api/run/poster", {"data": ["Choose joy", "dusk", "4096x4096"]}),
         ("/download", [{"text": "Choose joy", "shape": "custom", "size": "4096x4096"}, "png"]),
     ],
 )
+
+
+@large_posters
+def test_a_killed_worker_answers_503(app, route, body):
+    with ThreadPoolExecutor() as threads:
+        answer = threads.submit(httpx.post, app + route, json=body, timeout=120)
+        wait_for(lambda: workers_at_work(app))[0].kill()
+    assert (answer.result().status_code, tracebacks()) == (503, [])
+    assert "was ended" in answer.result().text
+
+
+@pytest.fixture
+def full_disk(app):
+    """No file of the server or its workers can grow past a few kilobytes."""
+
+    def limit_files_to(size):
+        for process in (server := server_process(app), *server.children()):
+            process.rlimit(psutil.RLIMIT_FSIZE, (size, psutil.RLIM_INFINITY))
+
+    limit_files_to(5000)
+    yield
+    limit_files_to(psutil.RLIM_INFINITY)
+
+
+@pytest.mark.usefixtures("full_disk")
+@pytest.mark.parametrize(
+    ("route", "body"),
+    [
+        ("/gradio_api/run/poster", {"json": {"data": ["Choose joy"]}}),
+        ("/download", {"json": [{"text": "Choose joy"}, "png"]}),
+        ("/kit-file?key=logo&name=a.png", {"content": bytes(50_000)}),
+        ("/gradio_api/upload", {"files": {"files": ("a.txt", bytes(50_000))}}),
+    ],
+)
+def test_a_full_disk_answers_507(app, route, body):
+    answer = httpx.post(app + route, timeout=120, **body)
+    assert (answer.status_code, tracebacks()) == (507, [])
+    assert "disk is full" in answer.text
+
+
+@large_posters
 def test_a_caller_who_hangs_up_ends_the_worker(app, route, body):
     connection = HTTPConnection(urlsplit(app).netloc)
     connection.request("POST", route, json.dumps(body), {"Content-Type": "application/json"})

@@ -115,7 +115,7 @@ def test_studio_says_who_stands_in_until_the_model_has_loaded(disk, services):
 def test_a_space_loads_the_ensemble_unasked_and_starts_meanwhile(disk, services, monkeypatch):
     models = services[0]
     monkeypatch.setattr(page, "DEFAULT_ENSEMBLE", RUN)
-    monkeypatch.setattr(page, "ModelCache", lambda: models)
+    monkeypatch.setattr(page, "ModelCache", lambda _: models)
     page.build_page(Access.for_host("0.0.0.0"), preload=True)
     members = models.entry(RUN).members
     assert not any(map(models.is_open, members))

@@ -15,9 +15,10 @@ import pytest
 from emphasis_app.web.batch import run as batch_run
 from emphasis_app.web.batch.job import BatchJob, Output
 from emphasis_app.web.services import workers as pool
+from emphasis_app.web.services.failures import BusyError
 from emphasis_app.web.services.model_cache import ModelCache
 from emphasis_app.web.services.store import Store
-from emphasis_app.web.services.workers import BusyError, Limits, Workers
+from emphasis_app.web.services.workers import Limits, Workers
 from emphasis_core import EmphasisError
 from emphasis_core.formats.protocol import ReadOptions
 from emphasis_core.selection.choices import Choices
