@@ -21,8 +21,9 @@ FILE_READERS: dict[str, Callable[[bytes, str], Font | Picture]] = {
     "logo": read_logo,
     "font": read_font,
     "strong_font": read_font,
+    "hidden_photo": read_photo,
 }
-KEYS = ("text", "accent", *FILE_READERS)
+KEYS = ("text", "accent", *FILE_READERS, "hidden_colour")
 
 _COLOUR = re.compile(r"#?([0-9a-f]{6})|#([0-9a-f]{3})", re.IGNORECASE)
 
@@ -37,6 +38,9 @@ class Kit:
     logo: Picture | None = None
     font: Font | None = None
     strong_font: Font | None = None
+    hidden_photo: Picture | None = None
+    hidden_colour: str | None = None
+    """These two are backgrounds that the page can switch back to. No poster shows them."""
 
     def to_toml(self) -> str:
         """Its files are written into it, so that it can be passed on alone."""

@@ -81,6 +81,19 @@ class KitFiles:
         keys = [file[0] for file in choice.files_in_use.items() if file not in self._files]
         return {"missing": keys} if keys else {}
 
+    def missing_of_whole(self, choice: KitChoice) -> dict[str, Any]:
+        """The same, with a photo that does not show."""
+        return self.missing(KitChoice(files=choice.files))
+
+    def whole(self, choice: KitChoice) -> Kit:
+        """With the backgrounds that do not show, for the kit's own file."""
+        kit = self._kit(choice)
+        photo = self._kit(KitChoice(files=choice.files)).background
+        colour = self._kit(KitChoice(colours=choice.colours)).background
+        backgrounds: dict[str, Any] = {"hidden_photo": photo, "hidden_colour": colour}
+        shown = (kit.background, TRANSPARENT)
+        return replace(kit, **{key: b for key, b in backgrounds.items() if b not in shown})
+
     def order(self, choice: PosterChoice) -> DesignOrder:
         shape = choice.size if choice.shape == "custom" else choice.shape
         return DesignOrder(choice.look, shape, self._kit(choice.kit))

@@ -13,6 +13,7 @@ from emphasis_core.poster.design import Design, make_design
 from emphasis_core.poster.fonts import Font
 from emphasis_core.poster.kit import (
     FILE_READERS,
+    TRANSPARENT,
     Kit,
     checked_colour,
     data_address,
@@ -50,7 +51,7 @@ def read_kit_file(key: str, name: str, path: Path) -> tuple[Font | Picture, dict
 
 
 def read_kit(name: str, path: Path, answer_file: Path) -> None:
-    """Write as JSON the colours, the files inside it, and those that it only names."""
+    """Write as JSON a KitChoice with the files themselves, and those that the kit only names."""
     answer: dict[str, Any] = {"colours": {}, "files": {}, "named": []}
     for key, value in read_entries(path.read_bytes(), name).items():
         if not names_a_file(key, value):
@@ -59,6 +60,14 @@ def read_kit(name: str, path: Path, answer_file: Path) -> None:
             answer["files"][key] = value
         else:
             answer["named"].append(value[:80])
+    colours, files = answer["colours"], answer["files"]
+    answer["transparent"] = colours.get("background") == TRANSPARENT
+    answer["hides_photo"] = "hidden_photo" in files and not answer["transparent"]
+    if answer["transparent"]:
+        del colours["background"]
+    for parts, hidden in ((colours, "hidden_colour"), (files, "hidden_photo")):
+        if hidden in parts:
+            parts.setdefault("background", parts.pop(hidden))
     answer_file.write_text(json.dumps(answer), "ascii")
 
 

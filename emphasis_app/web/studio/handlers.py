@@ -8,7 +8,7 @@ from typing import Any
 
 from emphasis_app.web.markup import escape, hint, notice
 from emphasis_app.web.services.downloads import Downloads
-from emphasis_app.web.services.kit_files import KitFiles
+from emphasis_app.web.services.kit_files import KitChoice, KitFiles
 from emphasis_app.web.services.kit_tasks import write_kit, write_poster
 from emphasis_app.web.services.loader import Loader, Loading
 from emphasis_app.web.services.model_cache import ModelCache, missing_backbones
@@ -82,12 +82,11 @@ class Studio:
 
     def download(self, draft: Draft, format: str | None, file: Path) -> dict[str, Any]:
         """Write the poster, or as `toml` its kit, unless the browser must first send files."""
+        if format == "toml":
+            return self._download_kit(draft.kit, file)
         if missing := self._kit_files.missing(draft.kit):
             return missing
         order = self._kit_files.order(draft)
-        if format == "toml":
-            self._workers.run_from_thread(write_kit, order.kit, file)
-            return {}
         document = self._document(draft)
         if not document.words:
             raise EmphasisError("There is no text to make a poster of. Type one first.")
@@ -102,6 +101,12 @@ class Studio:
 
     def cancel(self, draft: Draft, _: str | None = None) -> dict[str, Any]:
         self._downloads.cancel(self._missing(draft))
+        return {}
+
+    def _download_kit(self, kit: KitChoice, file: Path) -> dict[str, Any]:
+        if missing := self._kit_files.missing_of_whole(kit):
+            return missing
+        self._workers.run_from_thread(write_kit, self._kit_files.whole(kit), file)
         return {}
 
     def _missing(self, draft: Draft) -> list[Checkpoint]:

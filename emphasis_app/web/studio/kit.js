@@ -71,7 +71,7 @@ function onInput(event) {
  */
 function replace(changed, focus) {
   const before = kit();
-  drafts.replace({ kit: changed });
+  drafts.replace({ kit: isEmpty(changed) ? drafts.fields.defaults.kit : changed });
   replaced = isEmpty(before) ? undefined : before;
   void show().then(() => focus && part(focus).focus());
 }
@@ -112,17 +112,19 @@ async function loadKit(name, blob) {
     if (!digest) return;
     files[key] = digest;
   }
-  replace({ ...drafts.fields.defaults.kit, colours: answer.colours, files });
+  replace({ colours: answer.colours, files, transparent: answer.transparent, hides_photo: answer.hides_photo });
   if (answer.named.length) say(`The kit only names ${answer.named.join(", ")}. Choose each file with its button above.`);
 }
 
 async function show() {
-  const digests = Object.entries(kit().files);
+  const shown = kit();
+  const digests = Object.entries(shown.files);
   const files = Object.fromEntries(await Promise.all(digests.map(async ([key, digest]) => [key, await recall(digest)])));
+  if (shown !== kit()) return; // The newer one is being shown.
   const [lost] = digests.find(([key]) => !files[key]) ?? [];
   if (lost) {
     say("This browser no longer has one of the kit's files. Choose it again.");
-    return drafts.edit({ kit: withFile(kit(), lost, null) });
+    return drafts.replace({ kit: withFile(kit(), lost, null) });
   }
   for (const row of findAll(part(".kit"), "[data-colour], [data-file]:has(span)")) {
     const { colour, file } = row.dataset;
