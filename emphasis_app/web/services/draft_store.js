@@ -1,21 +1,20 @@
-// What a visitor is working on in one tab of the page. Nothing here destroys work: an edit updates
-// the draft's own entry in the history, and anything more drastic starts a new entry beside it.
+// What a visitor is working on in one tab of the page. Nothing here destroys work: a small edit
+// updates the draft's own entry in the history, and before any other the draft is kept as it stands.
 
 import { difference } from "./difference.js";
+import { losesWords, replacedSentences } from "./rewriting.js";
 
 /** @typedef {import("./history.js").Draft} Draft */
 
 /**
  * @typedef {object} Fields As the server defines them.
  * @property {Draft} defaults
- * @property {string[]} ofText Those that belong to one text, and go when it is replaced.
- * @property {string[]} unshared The visitor's own belongings, which a link leaves out.
+ * @property {string[]} ofText Lists of marks on one text, such as its pins, which go with it.
+ * @property {string[]} unshared The visitor's own belongings, such as the kit, which a link leaves out.
  */
 
 /** @type {(first: unknown, second: unknown) => boolean} */
 export const isSame = (first, second) => JSON.stringify(first) === JSON.stringify(second);
-
-const A_FEW_LETTERS = 8;
 
 export class DraftStore {
   /** @type {Draft} */
@@ -29,10 +28,12 @@ export class DraftStore {
   #announceOpen = () => {};
   /** @type {Promise<void>} */
   opened = new Promise((resolve) => (this.#announceOpen = resolve));
-  /** @type {string | undefined} Its entry in the history, once it has one. */
+  /** @type {string | undefined} Its entry in the history. An untouched example has none. */
   #id;
   /** @type {Draft | undefined} As it was before the deletions that are under way. */
   #undeleted;
+  /** @type {Map<string, object>} The marks of texts that were typed over, for when that is undone. */
+  #marksByText = new Map();
   #history;
   #session;
 
@@ -61,7 +62,7 @@ export class DraftStore {
     this.#id = own && this.#session.get(`${this.#key}-id`);
     this.wasResumed = Boolean(own || linked);
     if (linked) {
-      if (own && !this.#id) this.#keep();
+      if (own && !this.#id) this.#keep(this.current);
       this.replace(linked);
     }
     this.#announceOpen();
@@ -73,20 +74,14 @@ export class DraftStore {
   }
 
   /**
-   * A small step. Typing over most of the text is not one, nor is deleting most of it key by key.
+   * A step that changes the draft in place, unless it takes away words or their marks.
    * @param {Partial<Draft>} changes
    */
   edit(changes) {
-    const { text } = this.current;
-    const after = changes.text ?? text;
-    const { start, oldEnd } = difference(text, after);
-    if (oldEnd - start > Math.max(1, text.length / 2)) return this.replace(changes);
-    const undeleted = after.length < text.length ? (this.#undeleted ?? this.current) : undefined;
-    if (undeleted && undeleted.text.length > A_FEW_LETTERS && after.length < undeleted.text.length / 2) this.#keep(undeleted);
-    // A duplicated browser tab shares the entry, until one of the two has changed it.
-    const isOurs = this.#id && isSame(this.#history.draftOf(this.#id), this.current);
-    this.#change(changes, (isOurs && this.#id) || newId());
-    this.#undeleted = undeleted;
+    const { text = this.current.text } = changes;
+    if (text !== this.current.text) return this.#retype({ ...changes, text });
+    if (this.fields.ofText.some((name) => name in changes)) this.#marksByText.clear();
+    this.#change(changes, this.#ownId());
   }
 
   /**
@@ -94,7 +89,7 @@ export class DraftStore {
    * @param {Partial<Draft>} changes
    */
   replace(changes) {
-    if (this.#id) this.#keep();
+    this.#leave();
     this.#change(changes, newId());
   }
 
@@ -104,13 +99,23 @@ export class DraftStore {
    * @param {Draft} source Gives the text, and what belongs to it.
    */
   borrow(source) {
-    if (this.#id) this.#keep();
+    this.#leave();
     this.#change(this.textOf(source), undefined);
   }
 
-  /** @param {import("./history.js").Entry} entry Of another tab's draft, only the text fits. */
+  /**
+   * It adds no entry, so that looking through the history pushes nothing out. A draft without a kit
+   * takes on the present one. Of another tab's draft, only the text fits.
+   * @param {import("./history.js").Entry} entry
+   */
   bringBack({ tab, draft }) {
-    this.replace(tab === this.tab ? this.#known(draft) : this.textOf({ text: draft.text }));
+    const brought = tab === this.tab ? this.#known(draft) : { ...this.current, ...this.textOf({ text: draft.text }) };
+    const lacking = this.fields.unshared.filter((name) => !this.#holds(brought, name));
+    const after = { ...brought, ...Object.fromEntries(lacking.map((name) => [name, this.current[name]])) };
+    this.#leave();
+    this.#forget(brought);
+    this.#keep(after);
+    this.#change(after, newId(), { isInHistory: true });
   }
 
   /** @param {Draft} source */
@@ -122,11 +127,9 @@ export class DraftStore {
   /** The other drafts that hold anything, newest first and each once. */
   earlier() {
     const seen = new Set([JSON.stringify(this.current)]);
-    const { defaults, unshared } = this.fields;
-    return this.#history.entries().filter(({ draft }) => {
+    return this.#entries().filter(({ draft }) => {
       const json = JSON.stringify(draft);
-      const holdsWork = draft.text.trim() || unshared.some((name) => !isSame(draft[name] ?? defaults[name], defaults[name]));
-      return holdsWork && !seen.has(json) && seen.add(json);
+      return this.#holdsWork(draft) && !seen.has(json) && seen.add(json);
     });
   }
 
@@ -134,27 +137,77 @@ export class DraftStore {
     return `emphasis-${this.tab}-draft`;
   }
 
-  /** Other browser tabs may have pushed it out of the history since it was last changed. */
-  #keep(kept = this.current) {
-    if (this.#history.entries().some(({ draft }) => isSame(draft, kept))) return;
-    this.#history.save(newId(), this.tab, kept);
+  /**
+   * Deletions that follow one another are judged together, since each key takes only one letter.
+   * @param {Draft} changes
+   */
+  #retype(changes) {
+    const [before, { text }] = [this.current, changes];
+    const { start, newEnd } = difference(before.text, text);
+    const isDeletion = start === newEnd;
+    const whole = (isDeletion && this.#undeleted) || before;
+    const dropsMarks = this.fields.ofText.some((name) => changes[name]?.length < before[name].length);
+    if (dropsMarks || losesWords(whole.text, text) || replacedSentences(before.text, text)) {
+      if (this.#id) this.#keep(whole);
+      this.#marksByText.set(whole.text, this.textOf(whole));
+    }
+    this.#change({ ...changes, ...this.#marksByText.get(text) }, this.#ownId());
+    this.#undeleted = isDeletion ? whole : undefined;
+  }
+
+  /** A duplicated browser tab shares the entry, until one of the two has changed it. */
+  #ownId() {
+    return this.#id && isSame(this.#history.draftOf(this.#id), this.current) ? this.#id : newId();
+  }
+
+  #leave() {
+    if (this.#id) this.#keep(this.current);
+    this.#marksByText.clear();
+  }
+
+  /** @param {Draft} draft It becomes the newest entry, and one that no browser tab edits. */
+  #keep(draft) {
+    this.#forget(draft);
+    if (this.#holdsWork(draft)) this.#history.save(newId(), this.tab, draft);
+  }
+
+  /** @param {Draft} draft */
+  #forget(draft) {
+    for (const entry of this.#entries()) if (isSame(entry.draft, draft)) this.#history.remove(entry.id);
   }
 
   /**
    * @param {Partial<Draft>} changes
    * @param {string | undefined} id
    */
-  #change(changes, id) {
+  #change(changes, id, { isInHistory = false } = {}) {
     const before = this.current;
     const after = { ...before, ...changes };
     if (isSame(before, after)) return;
     this.current = after;
     this.#id = id;
     this.#undeleted = undefined;
-    if (id) this.#history.save(id, this.tab, after);
+    if (id && !isInHistory) this.#history.save(id, this.tab, after);
     this.#session.set(this.#key, after);
     this.#session.set(`${this.#key}-id`, id ?? null);
     for (const listener of this.#listeners) listener(before);
+  }
+
+  #entries() {
+    return this.#history.entries().map((entry) => (entry.tab === this.tab ? { ...entry, draft: this.#known(entry.draft) } : entry));
+  }
+
+  /** @param {Draft} draft */
+  #holdsWork(draft) {
+    return Boolean(draft.text.trim()) || this.fields.unshared.some((name) => this.#holds(draft, name));
+  }
+
+  /**
+   * @param {Draft} draft
+   * @param {string} name
+   */
+  #holds(draft, name) {
+    return name in draft && !isSame(draft[name], this.fields.defaults[name]);
   }
 
   /**

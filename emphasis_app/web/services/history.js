@@ -5,7 +5,7 @@
  * @typedef {{id: string, tab: string, time: number, draft: Draft}} Entry
  */
 
-export const MOST_DRAFTS = 20;
+export const MOST_DRAFTS = 100;
 const PREFIX = "emphasis-history:";
 // Earlier releases kept one draft, Studio's, under this key.
 const ONLY_DRAFT = "emphasis-studio-draft";
@@ -46,8 +46,11 @@ export class DraftHistory {
     // It is the newest, even if the clock has been put back.
     this.#lastTime = Math.max(Date.now(), this.#lastTime + 1, (others[0]?.time ?? 0) + 1);
     this.#storage.set(PREFIX + id, { id, tab, time: this.#lastTime, draft });
-    for (const old of others.slice(MOST_DRAFTS - 1)) {
-      this.#storage.remove(old.id ? PREFIX + old.id : ONLY_DRAFT);
-    }
+    for (const old of others.slice(MOST_DRAFTS - 1)) this.remove(old.id);
+  }
+
+  /** @param {string} id */
+  remove(id) {
+    this.#storage.remove(id ? PREFIX + id : ONLY_DRAFT);
   }
 }

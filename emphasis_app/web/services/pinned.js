@@ -1,4 +1,4 @@
-// Which of a draft's pins count. The others wait, unseen, and may hold words of an earlier text.
+// Which of a draft's pins count. The others wait, unseen, while their words are being retyped.
 
 /** @typedef {{start: number, word: string, on: boolean, taken?: boolean}} Pin As in studio/draft.py. */
 

@@ -3,50 +3,61 @@
 
 import { difference } from "../services/difference.js";
 import { isSameWord } from "../services/pinned.js";
+import { replacedSentences } from "../services/rewriting.js";
 
 /** @typedef {import("../services/pinned.js").Pin} Pin */
 
 const MOST_PINS = 1000;
-const REMEMBERED_TEXTS = 200;
+const STARTS_A_WORD = /[^\s\p{P}]/u;
 
-/** Moves pins from text to text, and remembers their places for an undo. */
-export class PinMover {
-  /** @type {Map<string, Pin[]>} */
-  #byText = new Map();
-  /** @type {Pin[]} */
-  #latest = [];
+/**
+ * A pin goes with its word, and with its sentence if that is replaced. An alternative goes as a whole.
+ * @param {Pin[]} pins
+ * @param {string} before
+ * @param {string} after
+ * @param {number | null} caret
+ */
+export function movePins(pins, before, after, caret = null) {
+  if (!pins.length) return pins;
+  const follow = wordFollower(before, after, caret);
+  const moved = pins.flatMap((pin) => {
+    const start = follow(pin.start, pin.word);
+    if (start === undefined) return [];
+    const isErased = after[start] !== pin.word[0] && !STARTS_A_WORD.test(after.charAt(start));
+    return isErased ? [] : [{ ...pin, start }];
+  });
+  return moved.length < pins.length || replacedSentences(before, after) ? withoutAlternative(moved) : moved;
+}
 
-  /**
-   * @param {Pin[]} pins
-   * @param {string} before
-   * @param {string} after
-   * @param {number | null} caret
-   */
-  move(pins, before, after, caret = null) {
-    if (pins !== this.#latest) this.#byText.clear(); // They have been changed by hand since.
-    if (!pins.length) return pins;
-    this.#byText.delete(before);
-    this.#byText.set(before, pins);
-    if (this.#byText.size > REMEMBERED_TEXTS) this.#byText.delete([...this.#byText.keys()][0]);
-    const { start, oldEnd, newEnd } = difference(before, after, caret);
-    /** @param {Pin} pin */
-    const place = (pin) => {
-      if (pin.start >= oldEnd) return pin.start + newEnd - oldEnd;
-      if (pin.start < start) return pin.start;
-      // Rewritten: the word's second occurrence there becomes its second occurrence here.
-      const rank = wordStarts(before, pin.word, start, oldEnd).indexOf(pin.start);
-      return wordStarts(after, pin.word, start, newEnd)[rank] ?? start;
-    };
-    /** @param {Pin} pin */
-    const moved = (pin) => {
-      // Typing a capital in the place of a first letter shifts the word by one.
-      const at = place(pin);
-      const near = at - newEnd <= 1 && start - at <= 1 ? wordStarts(after, pin.word, at - 1, at + 2) : [];
-      return { ...pin, start: near.includes(at) ? at : (near[0] ?? at) };
-    };
-    this.#latest = this.#byText.get(after) ?? pins.map(moved);
-    return this.#latest;
+/**
+ * Makes a function that says where a word starts after an edit, unless the edit has taken it away.
+ * @param {string} before
+ * @param {string} after
+ * @param {number | null} caret
+ * @returns {(at: number, word: string) => number | undefined}
+ */
+export function wordFollower(before, after, caret) {
+  const { start, oldEnd, newEnd } = difference(before, after, caret);
+  const replaced = replacedSentences(before, after);
+
+  /** @type {(at: number, word: string) => number | undefined} */
+  function place(at, word) {
+    if (replaced && replaced.start <= at && at < replaced.end) return undefined;
+    if (at >= oldEnd) return at + newEnd - oldEnd;
+    if (at < start) return at;
+    // Rewritten: the word's second occurrence there becomes its second occurrence here.
+    const rank = wordStarts(before, word, start, oldEnd).indexOf(at);
+    const isBeingRetyped = at === start && (oldEnd < at + word.length || newEnd === start + 1);
+    return wordStarts(after, word, start, newEnd)[rank] ?? (isBeingRetyped ? start : undefined);
   }
+
+  return (from, word) => {
+    const at = place(from, word);
+    if (at === undefined || at - newEnd > 1 || start - at > 1) return at;
+    // Typing a capital in the place of a first letter shifts the word by one.
+    const near = wordStarts(after, word, at - 1, at + 2);
+    return near.includes(at) ? at : (near[0] ?? at);
+  };
 }
 
 /**
@@ -65,8 +76,11 @@ export function togglePin(pins, pin) {
  * @param {Pin[]} alternative
  */
 export function takeAlternative(pins, alternative) {
-  return [...pins.filter((pin) => !pin.taken), ...alternative.map((pin) => ({ ...pin, taken: true }))];
+  return [...withoutAlternative(pins), ...alternative.map((pin) => ({ ...pin, taken: true }))];
 }
+
+/** @param {Pin[]} pins */
+export const withoutAlternative = (pins) => pins.filter((pin) => !pin.taken);
 
 /**
  * The server counts characters, and JavaScript counts UTF-16 units.

@@ -6,9 +6,10 @@ import { fetchFile, withKitFiles } from "../services/kit_files.js";
 import { oneAtATime } from "../services/one_at_a_time.js";
 import { isPin } from "../services/pinned.js";
 import { find, findAll, saveFile, targetOf } from "../widgets/dom.js";
+import { changesOf } from "./edits.js";
 import { BUTTON, drawPassages, placeOf, takeKeys } from "./heatmap.js";
 import { showColours } from "./kit.js";
-import { PinMover, pinsForServer, takeAlternative, togglePin } from "./pins.js";
+import { pinsForServer, takeAlternative, togglePin } from "./pins.js";
 
 const PATIENCE_MS = 400;
 const RETRY_MS = 1500;
@@ -23,7 +24,6 @@ const MAKING = '<p class="hint" role="status">Making the file…</p>';
 const beingMade = new Set();
 /** @type {import("../gradio_bridge.js").View} */
 let view;
-const pinMover = new PinMover();
 /** @type {Record<string, string>} By format, what to say once it is downloaded. */
 let advice = {};
 const shown = { digests: "", model: "", offer: "", timer: 0, poll: 0 };
@@ -34,7 +34,7 @@ const request = () => ({ ...drafts.current, pins: pinsForServer(pins(), drafts.c
 /** @param {import("../gradio_bridge.js").View} given */
 export function mount(given) {
   view = given;
-  openWithControls(drafts, view, (name, value) => (name === "text" ? retyped(value) : { [name]: value }));
+  openWithControls(drafts, view, (name, value) => changesOf(drafts.current, name, value, caretIn(value)));
   drafts.onChange(redraw);
   takeKeys(part("heatmap"));
   view.element.addEventListener("click", onClick);
@@ -62,12 +62,10 @@ export async function download(format) {
   else void redraw();
 }
 
-/** @param {string} text */
-function retyped(text) {
+/** @param {unknown} text */
+function caretIn(text) {
   const box = document.activeElement;
-  const caret = box instanceof HTMLTextAreaElement && box.value === text ? box.selectionEnd : null;
-  const before = drafts.current;
-  return { text, pins: pinMover.move(before.pins.every(isPin) ? before.pins : pins(), before.text, text, caret) };
+  return box instanceof HTMLTextAreaElement && box.value === text ? box.selectionEnd : null;
 }
 
 /** @param {MouseEvent} event */
@@ -75,7 +73,7 @@ async function onClick(event) {
   const word = targetOf(event, BUTTON);
   const { pins: choice, model, fetch } = targetOf(event, "button")?.dataset ?? {};
   const [heatmap, { text }] = [part("heatmap"), drafts.current];
-  if (model) drafts.edit({ model });
+  if (model) drafts.edit(changesOf(drafts.current, "model", model));
   if (fetch) await view.server[fetch](request(), null).then(redraw);
   if (heatmap.textContent.length !== text.length) return; // A newer heatmap is on its way.
   if (word) drafts.edit({ pins: togglePin(pins(), { ...placeOf(heatmap, word, text), on: word.ariaPressed !== "true" }) });

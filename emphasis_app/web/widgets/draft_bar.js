@@ -69,7 +69,7 @@ export async function mount({ element, settings }) {
     const { example, ...action } = targetOf(event, "button")?.dataset ?? {};
     const entry = "back" in action && own();
     if (example) drafts.borrow({ text: settings.examples[Number(example)] });
-    if (entry) drafts.replace(drafts.textOf(entry.draft));
+    if (entry) drafts.bringBack({ ...entry, tab: drafts.tab, draft: { ...drafts.current, ...drafts.textOf(entry.draft) } });
     if ("link" in action) void copyLink();
     if ("earlier" in action) toggle.ariaExpanded = String(toggle.ariaExpanded !== "true");
     show();

@@ -6,7 +6,7 @@ import { safeStorage } from "../../../../emphasis_app/web/services/storage.js";
 
 export const EXAMPLES = ["The quiet work speaks the loudest.", "Fresh bread, strong coffee, no hurry."];
 export const FIELDS = {
-  defaults: { text: EXAMPLES[0], model: "fast", count: 3, pins: [], kit: { colours: {}, files: {} } },
+  defaults: { text: EXAMPLES[0], model: "fast", count: 3, look: "editorial", pins: [], kit: { colours: {}, files: {} } },
   ofText: ["pins"],
   unshared: ["kit"],
 };
@@ -28,10 +28,10 @@ export class Browser {
   local = new FakeStorage();
 
   /** Give an earlier tab's `session` to reload that tab. */
-  open({ session = new FakeStorage(), linked = null, tab = "studio" } = {}) {
+  open({ session = new FakeStorage(), linked = null, tab = "studio", fields = FIELDS } = {}) {
     const history = new DraftHistory(safeStorage(() => this.local));
     const drafts = new DraftStore(tab, history, safeStorage(() => session));
-    drafts.open(FIELDS, linked);
+    drafts.open(fields, linked);
     return Object.assign(drafts, { session });
   }
 }

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { DraftStore } from "../../../../emphasis_app/web/services/draft_store.js";
@@ -88,7 +89,7 @@ test("the way back from examples leads to the visitor's own text, with its pins"
   assert.equal(ownText(drafts.current.text, drafts.earlier(), EXAMPLES), undefined);
   drafts.borrow({ text: EXAMPLES[0] });
   type(drafts, "x");
-  for (let click = 0; click < 2 * MOST_DRAFTS; click++) drafts.borrow({ text: EXAMPLES[(click + 1) % 2] });
+  for (let click = 0; click <= MOST_DRAFTS + 1; click++) drafts.borrow({ text: EXAMPLES[(click + 1) % 2] });
   assert.deepEqual(drafts.current.pins, []);
   assert.deepEqual(earlierTexts(drafts), [`${EXAMPLES[0]}x`, "My own words"]);
   const { draft } = ownText(drafts.current.text, drafts.earlier(), EXAMPLES);
@@ -121,7 +122,7 @@ test("the history is short, and a draft that others pushed out returns before it
   const browser = new Browser();
   const [idle, busy] = [browser.open(), browser.open()];
   write(idle, "Left alone");
-  for (let number = 0; number < 2 * MOST_DRAFTS; number++) busy.replace({ text: `Draft ${number}` });
+  for (let number = 0; number <= MOST_DRAFTS; number++) busy.replace({ text: `Draft ${number}` });
   assert.equal(Object.keys(browser.local).length, MOST_DRAFTS);
   assert.ok(!earlierTexts(busy).includes("Left alone"));
   idle.borrow({ text: EXAMPLES[1] });
@@ -136,6 +137,27 @@ test("an earlier release's draft opens, and a damaged entry is passed over", () 
   assert.deepEqual(drafts.current, { ...FIELDS.defaults, text: "Kept", kit: KIT });
   write(drafts, "New");
   assert.deepEqual(earlierTexts(drafts), ["Kept"]);
+});
+
+test("the drafts of format 3 open whole, and each is listed once", () => {
+  const stored = JSON.parse(readFileSync(new URL("../../../releases/format-3/studio/storage.json", import.meta.url), "utf8"));
+  const old = Object.values(stored.local).map((json) => JSON.parse(json).draft);
+  const fields = { ...FIELDS, defaults: { ...old[0], later: [] } };
+  const browser = new Browser();
+  Object.assign(browser.local, stored.local);
+  const drafts = browser.open({ session: Object.assign(new FakeStorage(), stored.session), fields });
+  const opened = [drafts.current, ...drafts.earlier().map(({ draft }) => draft)];
+  assert.deepEqual(opened, old.toReversed().map((draft) => ({ ...draft, later: [] })));
+  drafts.bringBack(drafts.earlier()[0]);
+  assert.deepEqual(drafts.current, opened[1]);
+  assert.deepEqual(earlierTexts(drafts), [old[2].text, old[0].text]);
+});
+
+test("a quote that is erased key by key in front of its author is kept", () => {
+  const drafts = new Browser().open();
+  write(drafts, "Be bold. — Eleanor Roosevelt");
+  while (!drafts.current.text.startsWith(" —")) drafts.edit({ text: drafts.current.text.slice(1) });
+  assert.deepEqual(earlierTexts(drafts), ["Be bold. — Eleanor Roosevelt"]);
 });
 
 test("with storage blocked, the history lasts as long as the page", () => {

@@ -3,13 +3,12 @@ import { test } from "node:test";
 
 import { addressOfTab, draftOfLink, linkTo } from "../../../../emphasis_app/web/services/links.js";
 import { pinsInText } from "../../../../emphasis_app/web/services/pinned.js";
-import { PinMover } from "../../../../emphasis_app/web/studio/pins.js";
 import { FIELDS } from "./browser.js";
 
 const read = (query, tab = "studio") => draftOfLink(new URLSearchParams(query), tab, FIELDS);
 
 test("a link carries all but the kit, and only to its own tab", () => {
-  const shared = { text: "Tea & toast\n50% #1 🎉", model: "prose", count: 3, pins: [{ start: 0, word: "Tea", on: true }] };
+  const shared = { text: "Tea & toast\n50% #1 🎉", model: "prose", count: 3, look: "editorial", pins: [{ start: 0, word: "Tea", on: true }] };
   const link = new URL(linkTo("http://localhost/app/?tab=x#y", "studio", { ...shared, kit: { colours: { text: "#000" } } }, FIELDS));
   assert.deepEqual([link.pathname, ...link.searchParams.keys()], ["/app/", "tab", "text", "model", "pins"]);
   assert.deepEqual(read(link.search), shared);
@@ -17,7 +16,7 @@ test("a link carries all but the kit, and only to its own tab", () => {
 });
 
 test("what a link gets wrong has its default, and one without a text brings no draft", () => {
-  assert.deepEqual(read("text=Go%0D%0Afar&count=many&pins=7&kit={}"), { text: "Go\nfar", model: "fast", count: 3, pins: [] });
+  assert.deepEqual(read("text=Go%0D%0Afar&count=many&pins=7&kit={}"), { text: "Go\nfar", model: "fast", count: 3, look: "editorial", pins: [] });
   assert.equal(read("tab=studio&model=prose"), null);
 });
 
@@ -25,9 +24,8 @@ test("the address keeps the tab and the theme, and drops the draft", () => {
   assert.equal(addressOfTab("http://localhost/?text=Go&__theme=dark", "batch"), "http://localhost/?tab=batch&__theme=dark");
 });
 
-test("a link holds no pinned word of an earlier text", () => {
-  const [before, text] = ["Tell Marianne the secret party is on Friday.", "Fresh bread every morning"];
-  const pins = new PinMover().move([{ start: 5, word: "Marianne", on: true }], before, text);
+test("a link holds no pinned word that is no longer in the text", () => {
+  const [text, pins] = ["Fresh bread every morning", [{ start: 6, word: "Marianne", on: true }]];
   const link = (some) => new URL(linkTo("http://localhost/", "studio", { ...FIELDS.defaults, text, pins: some }, FIELDS));
   assert.deepEqual([...link(pins).searchParams.keys()], ["tab", "text"]);
   const bread = { start: 6, word: "bread", on: false };

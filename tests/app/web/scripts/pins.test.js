@@ -1,18 +1,18 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { PinMover, pinsForServer, togglePin } from "../../../../emphasis_app/web/studio/pins.js";
+import { changesOf } from "../../../../emphasis_app/web/studio/edits.js";
+import { pinsForServer, togglePin } from "../../../../emphasis_app/web/studio/pins.js";
+import { Browser } from "./browser.js";
 
 /** Where a pin on `word` at `start` is after each text in turn. A | in a text is the caret. */
 function placeAfter(word, start, first, ...texts) {
-  const mover = new PinMover();
-  let [pins, before] = [[{ start, word, on: true }], first];
+  const drafts = new Browser().open();
+  drafts.replace({ text: first, pins: [{ start, word, on: true }] });
   for (const text of texts) {
-    const after = text.replace("|", "");
-    pins = mover.move(pins, before, after, text.includes("|") ? text.indexOf("|") : null);
-    before = after;
+    drafts.edit(changesOf(drafts.current, "text", text.replace("|", ""), text.includes("|") ? text.indexOf("|") : null));
   }
-  return pins[0].start;
+  return drafts.current.pins[0]?.start;
 }
 
 test("a pin follows its word through typing before it, and stays through typing after it", () => {
@@ -33,8 +33,16 @@ test("a pin stays on a word that is capitalised, however that is typed", () => {
   assert.deepEqual(togglePin([{ start: 6, word: "big", on: true }], { start: 6, word: "BIG", on: false }), []);
 });
 
-test("a pin survives a rewrite, and comes back after an undo", () => {
-  assert.equal(placeAfter("today", 16, "today Dream big today", "Not today, but today again"), 15);
+test("a pin goes with its word or its sentence, and with no other", () => {
+  assert.equal(placeAfter("not", 3, "Do not go gentle into that good night.", "Do not drink the tap water.|"), undefined);
+  assert.equal(placeAfter("big", 6, "Dream big dreams today", "Dream |dreams today"), undefined);
+  assert.equal(placeAfter("big", 6, "Dream big. Start small.", "Dream big. Finish what you began.|"), 6);
+  assert.equal(placeAfter("big", 6, "Dream big every single morning", "Dream big|"), 6);
+});
+
+test("a pin survives a light rewrite, and comes back after an undo", () => {
+  assert.equal(placeAfter("today", 16, "today Dream big today", "Not today: dream big today, again"), 21);
+  assert.equal(placeAfter("big", 6, "Dream big", "Dream bi|", "Dream b|", "Dream |", "Dream b|", "Dream bi|", "Dream big|"), 6);
   assert.equal(placeAfter("big", 6, "Dream big", "|", "Dream big|"), 6);
 });
 
