@@ -5,12 +5,12 @@ from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
 
-from huggingface_hub import HfApi, hf_hub_download, try_to_load_from_cache
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from huggingface_hub.errors import RemoteEntryNotFoundError
 
 from emphasis_core.errors import EmphasisError
 from emphasis_core.models.families import Family, family_of
-from emphasis_core.models.hub import Progress, download_resuming, explaining_hub_errors
+from emphasis_core.models.hub import Progress, download_resuming, explaining_hub_errors, list_files
 from emphasis_core.models.settings import Checkpoint
 
 _SMALL_FILES = [
@@ -111,8 +111,7 @@ def _download(name: str, revision: str | None, progress: Progress | None) -> Pat
         return path
 
     with explaining_hub_errors(f"Cannot get the backbone {name}"):
-        siblings = HfApi().model_info(name, revision=revision).siblings or []
-        files = [sibling.rfilename for sibling in siblings]
+        files = list_files(name, revision)
         folder = get("config.json").parent
         for file in files:
             if any(fnmatch(file, pattern) for pattern in _SMALL_FILES):

@@ -1,26 +1,28 @@
 """Talk to the Hugging Face Hub: downloads that resume, and errors that keep their cause."""
 
 import hashlib
-import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from http import HTTPStatus
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, cast
+from urllib.parse import quote
 
 from filelock import FileLock
 from huggingface_hub import (
     constants,
     errors,
     get_hf_file_metadata,
-    get_session,
     hf_hub_download,
     hf_hub_url,
 )
-from huggingface_hub.file_download import are_symlinks_supported, repo_folder_name
+from huggingface_hub.file_download import are_symlinks_supported, http_get, repo_folder_name
 from huggingface_hub.utils import (  # type: ignore[attr-defined]
     build_hf_headers,
     hf_raise_for_status,
-    httpx,
+    http_backoff,
+    validate_repo_id,
 )
 
 from emphasis_core.errors import EmphasisError, brief
@@ -28,8 +30,7 @@ from emphasis_core.errors import EmphasisError, brief
 Progress = Callable[[int], None]
 """Is told how many bytes are here. It stops the download by raising `CancelledError`."""
 
-RETRIES, RETRY_SECONDS = 5, 1.0
-
+_CHUNK_BYTES = 16_384
 _SHA256_DIGITS = 64
 _LOG_IN = "Run `hf auth login` with a token that has the rights"
 _BY_ERROR: dict[type[Exception], str] = {
@@ -70,6 +71,21 @@ def explaining_hub_errors(failure: str, without_paying: str | None = None) -> It
         raise EmphasisError(message) from error
 
 
+def list_files(repo: str, revision: str | None) -> list[str]:
+    """As `HfApi.model_info` does, but that gives up on a 429."""
+    validate_repo_id(repo)
+    pinned = f"/revision/{quote(revision, safe='')}" if revision else ""
+    response = http_backoff(
+        "GET",
+        f"{constants.ENDPOINT}/api/models/{repo}{pinned}",
+        headers=build_hf_headers(),
+        retry_on_exceptions=(),  # Whoever is offline should hear so at once.
+        retry_on_status_codes=HTTPStatus.TOO_MANY_REQUESTS,
+    )
+    hf_raise_for_status(response)
+    return [sibling["rfilename"] for sibling in response.json()["siblings"]]
+
+
 def download_resuming(repo: str, file: str, revision: str | None, progress: Progress) -> Path:
     """Fetch a file into the Hub's cache, going on from where an earlier attempt stopped.
 
@@ -85,7 +101,7 @@ def download_resuming(repo: str, file: str, revision: str | None, progress: Prog
         blob.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(blob.with_suffix(".lock")):
             if not whole.exists() and not blob.exists():
-                _stream_retrying(url, partial, remote.size, progress)
+                _append(url, partial, remote.size, progress)
                 _check(partial, remote.size, remote.etag)
                 whole.parent.mkdir(parents=True, exist_ok=True)
                 partial.replace(whole)
@@ -99,40 +115,26 @@ def _place(blob: Path, commit: str | None, file: str) -> Path:
     return blob.parent.parent / "snapshots" / commit / file
 
 
-def _stream_retrying(url: str, partial: Path, size: int, progress: Progress) -> None:
-    """As in the Hub's client, the count of retries starts again whenever more has arrived."""
-    failures = most = 0
-    while True:
-        try:
-            return _stream(url, partial, size, progress)
-        except (httpx.NetworkError, httpx.TimeoutException, httpx.RemoteProtocolError):
-            arrived = partial.stat().st_size
-            failures, most = 1 if arrived > most else failures + 1, max(arrived, most)
-            if failures > RETRIES:
-                raise
-            time.sleep(RETRY_SECONDS)
-
-
-def _stream(url: str, partial: Path, size: int, progress: Progress) -> None:
+def _append(url: str, partial: Path, size: int, progress: Progress) -> None:
+    """The client retries a 429 and a dropped connection."""
+    # Its own 10 MB would be the step of the progress bar, and what a dropped connection loses.
+    constants.DOWNLOAD_CHUNK_SIZE = _CHUNK_BYTES
     with partial.open("ab") as file:
+
+        def bar(**_: object) -> AbstractContextManager[object]:
+            return nullcontext(SimpleNamespace(update=lambda new: progress(file.tell() + new)))
+
         progress(file.tell())
         if file.tell() >= size:
             return
-        rest = {"Range": f"bytes={file.tell()}-"} if file.tell() else {}
-        with get_session().stream(
-            "GET",
+        http_get(
             url,
-            headers=build_hf_headers(headers=rest),
-            follow_redirects=True,
-            timeout=constants.HF_HUB_DOWNLOAD_TIMEOUT,
-        ) as response:
-            hf_raise_for_status(response)
-            if response.status_code != HTTPStatus.PARTIAL_CONTENT:
-                file.seek(0)
-                file.truncate()
-            for chunk in response.iter_bytes():
-                file.write(chunk)
-                progress(file.tell())
+            file,
+            resume_size=file.tell(),
+            headers=build_hf_headers(),
+            expected_size=size,
+            tqdm_class=cast(Any, bar),
+        )
 
 
 def _check(partial: Path, size: int, etag: str) -> None:

@@ -1,20 +1,23 @@
 import json
 import shutil
+from collections import Counter
 
 import pytest
 from huggingface_hub import constants
 
 from emphasis_core import EmphasisError
-from emphasis_core.models import hub
 from emphasis_core.models.checkpoints import fetch, local_folder
 from emphasis_core.models.hub import CancelledError
 from tests.support.hub import REVISION, hub_of
 from tests.support.servers import CHUNK, http_server
 
+CLIENTS_RETRIES = 5
+
 
 @pytest.fixture
 def use_hub(monkeypatch, tmp_path):
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr("time.sleep", lambda _: None)  # The client's pauses between retries.
 
     def use(address):
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
@@ -81,9 +84,7 @@ def test_a_partial_file_that_was_damaged_is_fetched_afresh(use_hub, tiny, tmp_pa
     assert weights.read_bytes() == (tiny("bert") / "model.safetensors").read_bytes()
 
 
-def test_a_dropped_connection_is_retried_for_as_long_as_more_arrives(use_hub, tiny, monkeypatch):
-    monkeypatch.setattr(hub, "RETRY_SECONDS", 0)
-    monkeypatch.setattr(hub, "RETRIES", 2)
+def test_a_dropped_connection_is_retried_for_as_long_as_more_arrives(use_hub, tiny):
     dropped = set()
 
     def drop_once_at_each_chunk(path, offset):
@@ -94,12 +95,11 @@ def test_a_dropped_connection_is_retried_for_as_long_as_more_arrives(use_hub, ti
     with http_server(hub_of({"team/bert": tiny("bert")}), drop_once_at_each_chunk) as address:
         use_hub(address)
         weights = fetch("team/bert", REVISION, lambda _: None) / "model.safetensors"
-    assert len(dropped) > hub.RETRIES
+    assert len(dropped) > CLIENTS_RETRIES
     assert weights.read_bytes() == (tiny("bert") / "model.safetensors").read_bytes()
 
 
-def test_a_connection_that_never_gets_further_is_given_up(use_hub, tiny, monkeypatch, tmp_path):
-    monkeypatch.setattr(hub, "RETRY_SECONDS", 0)
+def test_a_connection_that_never_gets_further_is_given_up(use_hub, tiny, tmp_path):
     drops = []
 
     def drop(path, offset):
@@ -111,8 +111,22 @@ def test_a_connection_that_never_gets_further_is_given_up(use_hub, tiny, monkeyp
         use_hub(address)
         with pytest.raises(EmphasisError, match="cannot be reached"):
             fetch("team/bert", REVISION, lambda _: None)
-    assert len(drops) == 1 + hub.RETRIES
+    assert len(drops) == 1 + CLIENTS_RETRIES
     assert [path.stat().st_size for path in tmp_path.rglob("*.incomplete")] == [CHUNK]
+
+
+@pytest.mark.parametrize("progress", [None, lambda _: None], ids=["at once", "resuming"])
+def test_too_many_requests_is_waited_out_at_every_step(use_hub, tiny, progress):
+    respond, tries = hub_of({"team/bert": tiny("bert")}), Counter()
+
+    def refuse_twice(method, path, body):
+        tries[method, path] += 1
+        return (429, {}) if tries[method, path] <= 2 else respond(method, path, body)
+
+    with http_server(refuse_twice) as address:
+        use_hub(address)
+        weights = fetch("team/bert", REVISION, progress) / "model.safetensors"
+    assert weights.read_bytes() == (tiny("bert") / "model.safetensors").read_bytes()
 
 
 def test_without_symlinks_a_download_is_on_the_disk_once(use_hub, tiny, monkeypatch, tmp_path):
@@ -135,6 +149,7 @@ def test_without_symlinks_a_download_is_on_the_disk_once(use_hub, tiny, monkeypa
         (404, {"X-Error-Code": "RevisionNotFound"}, "no such revision"),
         (401, {"X-Error-Code": "RepoNotFound"}, "no such repo"),
         (402, {"X-Error-Message": "Subscribe first."}, r"paid plan \(Subscribe first\)"),
+        (429, {}, "too many requests"),
         (503, {}, r"answered 503\. The fault is the Hub's, so try again later\.$"),
     ],
 )
