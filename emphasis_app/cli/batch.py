@@ -10,8 +10,8 @@ from emphasis_core.exports.segments import without_controls
 from emphasis_core.formats.batch import Batch, design_for, next_step
 from emphasis_core.formats.catalog import EXTENSIONS
 from emphasis_core.formats.protocol import ReadOptions
+from emphasis_core.formats.summary import Summary
 from emphasis_core.formats.tables.results import EMPHASIS_REPLACED
-from emphasis_core.text.plurals import counted
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -56,10 +56,12 @@ def run(options: Namespace) -> None:
     batch.check_output(options.output, options.colour, options.track_changes)
     design = design_for(options.file, options.output, options.look, options.shape, options.kit)
     documents = batch.score(Emphasizer.load(options.model or batch.format.default_model), choices)
-    count = len(batch.file.texts)
-    progress = tqdm(documents, total=count, unit=" texts", leave=False, disable=None)
+    count, summary = len(batch.file.texts), Summary(batch)
+    progress = tqdm(
+        summary.counting(documents), total=count, unit=" texts", leave=False, disable=None
+    )
     notices = batch.write(progress, options.output, options.colour, design, options.track_changes)
     if not choices.keep_bold and any(notice.endswith(EMPHASIS_REPLACED) for notice in notices):
         notices.append("To keep the earlier emphasis, run this again with --keep-bold.")
-    notices += [f"Wrote {counted(count, 'text')}.", *next_step(options.output, design)]
+    notices += [str(summary), *next_step(options.output, design)]
     print(*map(without_controls, notices), sep="\n", file=sys.stderr)

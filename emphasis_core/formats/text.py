@@ -21,6 +21,8 @@ class Text:
     """Where it is, for messages, as in "line 3"."""
     paragraphs: Sequence[Paragraph]
     separator: str = "\n"
+    title: str = ""
+    """Its slide's title, or the heading above it. It is shown, and never read by a model."""
     marked: str | None = None
     """In a format with no bold of its own, the text in which `**marks**` may stand."""
     earlier_result: str = ""

@@ -93,11 +93,12 @@ class MarkdownFile(SourceFile):
         ]
         return edited(self._source, sorted(edits)).encode(self._encoding)
 
-    def _paragraphs(self, tokens: Sequence[Token]) -> Iterator[tuple[str, Paragraph | None]]:
+    def _paragraphs(self, tokens: Sequence[Token]) -> Iterator[tuple[str, Paragraph | str]]:
         cursor = 0
         for opening, token in pairwise([Token("start", "", 0), *tokens]):
-            if token.type == "heading_open":
-                yield "", None
+            if opening.type == "heading_open":
+                shown = (c.content for c in token.children or () if c.type != "html_inline")
+                yield "", "".join(shown)
             elif token.type in ("html_block", "code_block"):
                 self._note_skipped(token, _NOT_SHOWN.sub(" ", token.content))
             elif token.type == "inline" and opening.type in ("paragraph_open", "td_open"):

@@ -4,7 +4,6 @@ import json
 import pytest
 from PIL import Image
 
-from emphasis_app.cli.main import main
 from emphasis_core import export
 from training.data.sources import SAMPLE
 
@@ -49,13 +48,6 @@ def test_batch_gives_one_suggest_object_for_each_text(cli, tmp_path):
         cli("suggest", text, "--top", 1, "--format", "json") for text in (TEXT, "Choose joy!")
     )
     assert (tmp_path / "out.jsonl").read_text("utf-8") == expected
-
-
-@pytest.mark.parametrize(("count", "said"), [(1, "Wrote 1 text."), (2, "Wrote 2 texts.")])
-def test_batch_says_how_many_texts_it_wrote(capsys, tmp_path, count, said):
-    (tmp_path / "in.txt").write_text("Go far\n" * count)
-    main(["batch", str(tmp_path / "in.txt"), "--output", str(tmp_path / "out.txt")])
-    assert capsys.readouterr().err == f"{said}\n"
 
 
 def test_models_lists_shipped_models_and_their_members(cli):

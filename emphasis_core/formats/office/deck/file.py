@@ -10,7 +10,7 @@ from emphasis_core.document import Document
 from emphasis_core.files import read_bytes
 from emphasis_core.formats.office.colouring import Colouring
 from emphasis_core.formats.office.deck.backdrop import backdrop
-from emphasis_core.formats.office.deck.paragraphs import SlideParagraph, paragraphs_of
+from emphasis_core.formats.office.deck.paragraphs import SlideParagraph, paragraphs_of, title_of
 from emphasis_core.formats.office.deck.slide import Slide
 from emphasis_core.formats.office.package import Package
 from emphasis_core.formats.office.page import LeftAlone, left_alone_notices, running_text
@@ -26,9 +26,10 @@ class Deck(SourceFile):
         self._package = Package(read_bytes(path), path.name, "presentation")
         self._found: list[tuple[int, SlideParagraph]] = []
         """Each paragraph that is shown, with its slide's number."""
-        counts, diagrams = Counter[LeftAlone](), 0
+        counts, diagrams, titles = Counter[LeftAlone](), 0, {}
         with self._package.explaining_damage():
             for number, slide in enumerate(self._slides(), start=1):
+                titles[number] = title_of(slide)
                 diagrams += len(self._package.related(slide.part, "diagramData"))
                 for each in paragraphs_of(slide):
                     if slide.shows(each.shape):
@@ -38,7 +39,7 @@ class Deck(SourceFile):
             printed = [each.printed(number) for number, each in self._found]
         paragraphs = zip(printed, running_text(printed, counts, _BODY_POINTS), strict=True)
         self.texts = [
-            Text(f"slide {number}", [paragraph for _, paragraph in pairs])
+            Text(f"slide {number}", [paragraph for _, paragraph in pairs], title=titles[number])
             for number, pairs in groupby(paragraphs, key=lambda pair: pair[0].page)
         ]
         self.notices = list(left_alone_notices(counts, diagrams))

@@ -14,7 +14,8 @@ from emphasis_core.formats.office.xml_editing import new, put, remove
 from emphasis_core.formats.paragraph import Change, Paragraph, Run
 
 # Titles, and the date, footer and number, which repeat on every slide.
-_NOT_READ = ("title", "ctrTitle", "dt", "ftr", "sldNum")
+_TITLES = ("title", "ctrTitle")
+_NOT_READ = (*_TITLES, "dt", "ftr", "sldNum")
 _DEFAULT_SIZE = "1800"  # In hundredths of a point.
 
 
@@ -90,6 +91,12 @@ def paragraphs_of(slide: Slide) -> Iterator[SlideParagraph]:
             for element in find_all(cell.element if cell else shape.element, "txBody/p"):
                 if not (paragraph := SlideParagraph(element, slide, shape, cell)).is_blank:
                     yield paragraph
+
+
+def title_of(slide: Slide) -> str:
+    shapes = (shape.element for shape in slide.shapes if shape.placeholder in _TITLES)
+    paragraphs = (each for shape in shapes for each in find_all(shape, "txBody/p"))
+    return " ".join("".join(map(_text, find_all(each, "*"))) for each in paragraphs)
 
 
 def _text(run: Element) -> str:

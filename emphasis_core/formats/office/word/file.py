@@ -26,13 +26,13 @@ class WordFile(SourceFile):
     def __init__(self, path: Path, _: ReadOptions) -> None:
         self._package = package = Package(read_bytes(path), path.name, "document")
         printed: dict[int, Printed] = {}
-        outline: dict[int, Paragraph | None] = {}
+        outline: dict[int, Paragraph | str] = {}
         with package.explaining_damage():
             styles = Styles(package.related_xml(package.main, "styles"))
             body = Body(package.xml(package.main), styles)
             for each in body.paragraphs:
                 if styles.is_heading(each.element):
-                    outline[each.number] = None
+                    outline[each.number] = "".join(item.run.text for item in each.items)
                 elif shown := each.printed():
                     printed[each.number] = shown
             settings = package.related_xml(package.main, "settings")
