@@ -8,12 +8,14 @@ from emphasis_core.emphasizer import Emphasizer
 from emphasis_core.errors import EmphasisError
 from emphasis_core.exports.formats import export
 from emphasis_core.formats.batch import emphasize_file
+from emphasis_core.poster.placements import Placement
 from emphasis_core.poster.poster import Poster, make_poster
 
 __all__ = [
     "Document",
     "EmphasisError",
     "Emphasizer",
+    "Placement",
     "Poster",
     "Word",
     "emphasize_file",

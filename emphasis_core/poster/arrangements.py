@@ -129,7 +129,7 @@ def suits_columns(hierarchy: Hierarchy) -> bool:
     lesser = (*hierarchy.below, *hierarchy.footer)
     has_address = any(_LONG_WORD.search(line.text) for line in lesser)
     is_right_to_left = any(levels_of(line.text)[0] for line in hierarchy.lead)
-    is_led = _has_text(hierarchy.below) and not _has_text(hierarchy.above)
+    is_led = _has_text(hierarchy.below) and not _has_text(hierarchy.above + hierarchy.attribution)
     return is_led and not has_address and not is_right_to_left
 
 

@@ -10,6 +10,7 @@ import regex
 from emphasis_core.document import Document, Word
 from emphasis_core.exports.segments import phrases, without_controls
 from emphasis_core.poster.dates import is_date
+from emphasis_core.poster.placements import Part, Piece, Placement, placed
 from emphasis_core.poster.quotes import with_curly_quotes
 from emphasis_core.text.sentences import LINE_BREAK
 from emphasis_core.text.words import fold
@@ -28,7 +29,6 @@ _UNSELECTED = 0.1
 _LINK = regex.compile(r"[-–/]| ?[&+] ?")
 _OPENERS = tuple("“‘’«「")
 _STOPS = regex.compile(r"""[\p{Terminal_Punctuation}"”’»」]*""")
-_SEPARATORS = " \t|·•–—-"
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,8 @@ class MarkedLine:
     marks: Sequence[Mark]
     joins: Mapping[int, float] = field(default_factory=dict)
     """By the character at which a word starts: the chance that it continues a span."""
+    start: int = 0
+    """Its place in the text."""
 
     @property
     def is_bullet(self) -> bool:
@@ -54,57 +56,45 @@ class Hierarchy:
     footer: list[MarkedLine] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class _Typed:
-    """A line as it was typed, or a part of one."""
-
-    start: int
-    text: str
-    words: Sequence[Word]
-
-    def cut(self, index: int) -> tuple["_Typed", "_Typed"]:
-        """Before a word, and from it on."""
-        if index == len(self.words):
-            return self, _Typed(self.start, "", ())
-        at = self.words[index].start - self.start
-        return (
-            _Typed(self.start, self.text[:at].rstrip(_SEPARATORS), self.words[:index]),
-            _Typed(self.start + at, self.text[at:], self.words[index:]),
-        )
-
-
-def find_hierarchy(document: Document) -> Hierarchy:
+def find_hierarchy(document: Document, placements: Sequence[Placement] = ()) -> Hierarchy:
     text = with_curly_quotes(without_controls(document.text))
     marks = _marks(document, text)
 
-    def marked(lines: Sequence[_Typed]) -> list[MarkedLine]:
-        return [
-            MarkedLine(
-                line.text,
-                marks[line.start : line.start + len(line.text)],
-                {word.start - line.start: word.join for word in line.words},
-            )
-            for line in lines
-        ]
+    def marked(piece: Piece) -> MarkedLine:
+        own = marks[piece.start : piece.end]
+        is_loud = piece.part == "headline" or not spoken
+        joins = {word.start - piece.start: word.join for word in piece.words}
+        return MarkedLine(piece.text, _unquiet(own) if is_loud else own, joins, piece.start)
 
-    typed, spoken = list(_typed_lines(document, text)), list(filter(_is_spoken, document.words))
-    if not spoken:
-        return Hierarchy([replace(m, marks=_unquiet(m.marks)) for m in marked(typed)])
-    body, attribution, footer = [], [], []
-    for line in typed:
-        rest, details = line.cut(_footer_start(line.words, spoken[0]))
-        credited = (w.role == "attribution" and w.start > spoken[-1].start for w in rest.words)
-        own, credit = rest.cut(
-            next((n for n, is_so in enumerate(credited) if is_so), len(rest.words))
-        )
-        body += [own] if own.text.strip() or not line.words else []
-        attribution += [credit] if credit.words else []
-        footer += [details] if details.words else []
-    first, last = (0, len(body)) if attribution else _lead(body, document.language)
-    if last == len(body) and not attribution and _ends_in_a_long_address(body[-1]):
-        body[-1:] = body[-1].cut(len(body[-1].words) - 1)
-    parts = (body[first:last], body[:first], body[last:], attribution, footer)
-    return Hierarchy(*map(marked, parts))
+    spoken = list(filter(_is_spoken, document.words))
+    lines = _typed_lines(document, text)
+    pieces = [piece for line in lines for piece in placed(line, _by_role(line, spoken), placements)]
+    body, headline, attribution, footer = (
+        [piece for piece in pieces if piece.part == part]
+        for part in (None, "headline", "author", "small_print")
+    )
+    if headline:
+        first = last = sum(piece.start < headline[0].start for piece in body)
+    elif attribution or not spoken:
+        first, last = 0, len(body)
+    else:
+        first, last = _lead(body, document.language)
+        if body and last == len(body) and _ends_in_a_long_address(body[-1]):
+            body[-1:] = body[-1].cut(len(body[-1].words) - 1)
+    parts = (headline or body[first:last], body[:first], body[last:], attribution, footer)
+    return Hierarchy(*([marked(piece) for piece in part] for part in parts))
+
+
+def _by_role(line: Piece, spoken: Sequence[Word]) -> list[Piece]:
+    """A line's body, author and small print, as the model reads them."""
+    if not spoken or not line.words:
+        return [line]
+    rest, details = line.cut(_footer_start(line.words, spoken[0]))
+    credited = (w.role == "attribution" and w.start > spoken[-1].start for w in rest.words)
+    own, credit = rest.cut(next((n for n, is_so in enumerate(credited) if is_so), len(rest.words)))
+    parts: dict[Part | None, Piece] = {None: own, "author": credit, "small_print": details}
+    kept = (replace(piece, part=part) for part, piece in parts.items() if piece.text.strip())
+    return [piece for piece in kept if piece.words] or [line]
 
 
 def _is_spoken(word: Word) -> bool:
@@ -115,7 +105,7 @@ def _has_a_pin(words: Sequence[Word]) -> bool:
     return any(word.selected and word.pinned for word in words)
 
 
-def _ends_in_a_long_address(line: _Typed) -> bool:
+def _ends_in_a_long_address(line: Piece) -> bool:
     """As in "Book at" and a URL, which then supports the words instead of dwarfing them."""
     return any(w.role == "detail" and len(w.text) > _LONG_ADDRESS for w in line.words[1:][-1:])
 
@@ -141,10 +131,10 @@ def _marks(document: Document, text: str) -> list[Mark]:
     return marks
 
 
-def _typed_lines(document: Document, text: str) -> Iterator[_Typed]:
+def _typed_lines(document: Document, text: str) -> Iterator[Piece]:
     edges = [0, *(edge for found in LINE_BREAK.finditer(text) for edge in found.span()), len(text)]
     for start, end in zip(edges[::2], edges[1::2], strict=True):
-        yield _Typed(start, text[start:end], [w for w in document.words if start <= w.start < end])
+        yield Piece(start, text[start:end], [w for w in document.words if start <= w.start < end])
 
 
 def _footer_start(words: Sequence[Word], first_spoken: Word) -> int:
@@ -165,7 +155,7 @@ def _footer_start(words: Sequence[Word], first_spoken: Word) -> int:
     return len(words)
 
 
-def _lead(body: Sequence[_Typed], language: str) -> tuple[int, int]:
+def _lead(body: Sequence[Piece], language: str) -> tuple[int, int]:
     """The range of lines that leads. In verse, or with nothing selected, that is all of them."""
     starts = [n for n, line in enumerate(body) if line.words and not _runs_on(body, n)]
     items = list(zip(starts, [*starts[1:], len(body)], strict=False))
@@ -202,7 +192,7 @@ def _merit(words: Sequence[Word], is_first: bool) -> float:
     return weight / math.sqrt(len(words) or 1) * (_FIRST_LINES_ADVANTAGE if is_first else 1)
 
 
-def _runs_on(body: Sequence[_Typed], number: int) -> bool:
+def _runs_on(body: Sequence[Piece], number: int) -> bool:
     """Whether a line carries on the sentence of the line before it."""
     before = body[number - 1].words if number else ()
     return bool(before) and (

@@ -1,7 +1,7 @@
 """A poster, and the way to make one. The libraries that draw it are loaded only when it is."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice, takewhile
 from pathlib import Path
@@ -12,6 +12,7 @@ from emphasis_core.errors import EmphasisError, explaining_missing_packages
 from emphasis_core.poster.canvas import DEFAULT_SHAPE
 from emphasis_core.poster.hierarchy import find_hierarchy
 from emphasis_core.poster.looks import DEFAULT_LOOK
+from emphasis_core.poster.placements import Placement
 from emphasis_core.text.sentences import LINE_BREAK
 
 if TYPE_CHECKING:
@@ -98,9 +99,10 @@ def make_poster(
     look: str = DEFAULT_LOOK,
     shape: str = DEFAULT_SHAPE,
     kit: str | Path | None = None,
+    placements: Sequence[Placement] = (),
 ) -> Poster:
     """Set a document as a poster. Of a text that is too long for one, the start is set."""
-    return set_poster(document, load_design(look, shape, kit))
+    return set_poster(document, load_design(look, shape, kit), placements)
 
 
 def load_design(look: str, shape: str, kit: str | Path | None) -> "Design":
@@ -111,7 +113,9 @@ def load_design(look: str, shape: str, kit: str | Path | None) -> "Design":
     return make_design(look, shape, load_kit(Path(kit)) if kit else None)
 
 
-def set_poster(document: Document, design: "Design") -> Poster:
+def set_poster(
+    document: Document, design: "Design", placements: Sequence[Placement] = ()
+) -> Poster:
     with explaining_missing_packages("A poster"):
         from emphasis_core.poster.composition import compose
         from emphasis_core.poster.fallback import (
@@ -124,7 +128,7 @@ def set_poster(document: Document, design: "Design") -> Poster:
     trimmed = replace(document, text=document.text.rstrip())
     start = _within_limits(trimmed)
     design = replace(design, look=with_installed_fonts(design.look, start.text))
-    composition = compose(find_hierarchy(start), design)
+    composition = compose(find_hierarchy(start, placements), design)
     runs = [part.run for part in composition.parts]
     cut, flaw = None if start is trimmed else _TOO_LONG, about_missing(runs)
     notices = tuple(filter(None, (cut, flaw, about_stand_ins(runs), *design.notices)))

@@ -13,7 +13,7 @@ _FORGET = """async () => {
   studioDrafts.replace(studioDrafts.fields.defaults);
   localStorage.clear();
   sessionStorage.clear();
-  document.querySelector("#kit details").open = false;
+  for (const panel of document.querySelectorAll("#studio .panel")) panel.open = false;
   document.querySelector("#kit [role=alert]").hidden = true;
   document.querySelector("#exports [role=tab]").click();
   return studioDrafts.current.text;

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ from emphasis_core.poster.kit import (
     read_entries,
 )
 from emphasis_core.poster.pictures import Picture, covering
+from emphasis_core.poster.placements import Placement
 from emphasis_core.poster.poster import set_poster
 
 _PREVIEW_SIDE = 1600
@@ -75,8 +77,10 @@ def photo_ground(photo: Picture, canvas: Canvas) -> Ground:
     return covering(photo, canvas)[1]
 
 
-def write_poster(document: Document, order: DesignOrder, format: str, file: Path) -> None:
-    file.write_bytes(set_poster(document, order.design()).file(format))
+def write_poster(
+    document: Document, placements: Sequence[Placement], order: DesignOrder, format: str, file: Path
+) -> None:
+    file.write_bytes(set_poster(document, order.design(), placements).file(format))
 
 
 def write_kit(kit: Kit, file: Path) -> None:

@@ -8,6 +8,7 @@ from emphasis_core import Document
 from emphasis_core.exports.segments import phrases
 
 _PHRASES_SHOWN = 4
+_TOOLBAR = 'role="toolbar" aria-label="Other selections"'
 
 
 def other_choices(
@@ -28,7 +29,7 @@ def other_choices(
     others = (each for each in dict.fromkeys(map(with_clicked, alternatives)) if each != first)
     offered = (first if each == current else each for each in others)
     buttons = "".join(_button(suggested, first, each) for each in offered)
-    return f'<div class="choices"><span>Or:</span>{buttons}</div>' if buttons else ""
+    return f'<div class="choices" {_TOOLBAR}><span>Or:</span>{buttons}</div>' if buttons else ""
 
 
 def _selected(document: Document) -> frozenset[int]:

@@ -1,7 +1,8 @@
 // What a control's new value changes in Studio's draft, besides its own field.
 
-import { isPin } from "../services/pinned.js";
+import { isPin, placementsOf } from "../services/pinned.js";
 import { movePins, withoutAlternative } from "./pins.js";
+import { movePlacements } from "./placements.js";
 
 // An alternative is stored as its differences from the suggestion, so it ends when that changes.
 const OF_THE_SUGGESTION = ["mode", "count", "percent", "model"];
@@ -14,6 +15,9 @@ const OF_THE_SUGGESTION = ["mode", "count", "percent", "model"];
  */
 export function changesOf(draft, name, value, caret = null) {
   const pins = draft.pins.filter(isPin);
-  if (name === "text") return { text: value, pins: movePins(pins, draft.text, value, caret) };
+  if (name === "text") {
+    const placements = movePlacements(placementsOf(draft), draft.text, value, caret);
+    return { text: value, pins: movePins(pins, draft.text, value, caret), placements };
+  }
   return OF_THE_SUGGESTION.includes(name) ? { [name]: value, pins: withoutAlternative(pins) } : { [name]: value };
 }

@@ -16,6 +16,7 @@ from emphasis_app.web.services.workers import Workers
 from emphasis_app.web.studio.choices import other_choices
 from emphasis_app.web.studio.draft import Draft
 from emphasis_app.web.studio.offer import better_model, first_download, while_loading
+from emphasis_app.web.studio.parts import part_rows
 from emphasis_app.web.widgets.amount import amount_choices
 from emphasis_app.web.widgets.heatmap import heatmap_notes, heatmap_passages, with_pins
 from emphasis_core import Document, EmphasisError, export
@@ -35,6 +36,10 @@ EXPORTS = {
 _LONGEST_EXPORT_SHOWN = 60_000
 # Past this, alternatives would differ by dozens of spans, and slow every keystroke by a fifth.
 _LONGEST_WITH_ALTERNATIVES = 5_000
+
+
+class ModelNotReadyError(EmphasisError):
+    """Another model may stand in on the heatmap, but never in what can be taken away."""
 
 
 class Studio:
@@ -58,7 +63,7 @@ class Studio:
         passages = heatmap_passages(document, pinned)
         digests = [hashlib.sha256(markup.encode()).hexdigest()[:16] for markup in passages]
         known = set(enumerate(str(shown).split()))
-        choices = self._other_choices(draft, suggested, document)
+        choices = "" if missing or loading else self._other_choices(draft, suggested, document)
         return {
             "passages": [None if (n, digests[n]) in known else p for n, p in enumerate(passages)],
             "digests": " ".join(digests),
@@ -69,7 +74,10 @@ class Studio:
 
     def outputs(self, draft: Draft, _: str | None = None) -> dict[str, Any]:
         """The poster's preview and the exports."""
-        document = self._document(draft)
+        try:
+            document = self._document(draft)
+        except ModelNotReadyError as error:
+            return {"html": f'<div class="stage"><p class="empty">{escape(str(error))}</p></div>'}
         if not document.words:
             return {}
         if missing := self._kit_files.missing(draft.kit):
@@ -92,7 +100,9 @@ class Studio:
             raise EmphasisError("There is no text to make a poster of. Type one first.")
         if format not in (*POSTER_FORMATS, EDITABLE_SVG):
             raise EmphasisError(f"A poster is one of {', '.join(POSTER_FORMATS)}.")
-        self._workers.run_from_thread(write_poster, document, order, format, file)
+        self._workers.run_from_thread(
+            write_poster, document, draft.poster_placements(), order, format, file
+        )
         return {}
 
     def fetch(self, draft: Draft, _: str | None = None) -> dict[str, Any]:
@@ -117,7 +127,8 @@ class Studio:
 
     def _preview(self, document: Document, draft: Draft) -> dict[str, Any]:
         design = self._kit_files.preview_design(draft)
-        poster, look = set_poster(document, design), design.look
+        placements = draft.poster_placements()
+        poster, look = set_poster(document, design, placements), design.look
         source = f"data:image/svg+xml;base64,{base64.b64encode(poster.svg.encode()).decode()}"
         picture = f'<img src="{source}" alt="Poster: {escape(document.text[:200])}">'
         notices = [notice(each, problem=each == poster.flaw) for each in poster.notices]
@@ -127,6 +138,7 @@ class Studio:
         return {
             "poster": f'<div class="stage">{picture}</div>{"".join(notices)}',
             "finished": not poster.flaw,
+            "parts": part_rows(document, placements),
             "advice": {EDITABLE_SVG: hint(poster.about_editing)},
             "colours": {
                 "background": look.background[0],
@@ -142,9 +154,13 @@ class Studio:
         return next(emphasizer.documents([draft.text], choices))
 
     def _document(self, draft: Draft) -> Document:
-        suggested = self._suggested(
-            draft, is_ready=not (self._missing(draft) or self._loading(draft))
-        )
+        if self._missing(draft):
+            raise ModelNotReadyError(
+                f"Download {draft.model} for a poster, or choose another model."
+            )
+        if self._loading(draft):
+            raise ModelNotReadyError(f"There is no poster until {draft.model} has loaded.")
+        suggested = self._suggested(draft, is_ready=True)
         return with_pins(suggested, draft.pinned(suggested))
 
     def _offer(

@@ -24,7 +24,8 @@ def kit_form() -> str:
         for key, (label, accepted) in _FILES.items()
     ]
     return (
-        f'<details class="kit"><summary>Brand kit: your colours, fonts, logo and photo</summary>'
+        '<details class="panel kit">'
+        "<summary>Brand kit: your colours, fonts, logo and photo</summary>"
         f"{colours}{_tick('transparent', 'Transparent background')}"
         f"{files[0]}{_tick('photo', 'Show the photo')}{''.join(files[1:])}"
         f'<div data-file="kit">{_upload("Load a kit", ".toml", MAX_KIT_BYTES)}'

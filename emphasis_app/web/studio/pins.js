@@ -84,12 +84,13 @@ export const withoutAlternative = (pins) => pins.filter((pin) => !pin.taken);
 
 /**
  * The server counts characters, and JavaScript counts UTF-16 units.
- * @param {Pin[]} pins
+ * @template {{start: number}} Mark
+ * @param {Mark[]} marks Pins or placements.
  * @param {string} text
  */
-export function pinsForServer(pins, text) {
+export function forServer(marks, text) {
   const astral = [...text.matchAll(/[\u{10000}-\u{10ffff}]/gu)].map((match) => match.index);
-  return pins.map((pin) => ({ ...pin, start: pin.start - astral.filter((at) => at < pin.start).length }));
+  return marks.map((mark) => ({ ...mark, start: mark.start - astral.filter((at) => at < mark.start).length }));
 }
 
 /**

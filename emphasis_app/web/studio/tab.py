@@ -12,6 +12,7 @@ from emphasis_app.web.services.model_cache import ModelCache
 from emphasis_app.web.studio.draft import Draft
 from emphasis_app.web.studio.handlers import EXPORTS, Studio
 from emphasis_app.web.studio.kit_form import kit_form
+from emphasis_app.web.studio.parts import PARTS_FORM
 from emphasis_app.web.widgets.amount import amount_controls
 from emphasis_app.web.widgets.draft_bar import draft_bar, draft_fields
 from emphasis_app.web.widgets.heatmap import LEGEND
@@ -42,7 +43,7 @@ def build(
     """Gives the button that leads to Compare."""
     first, controls, outputs = Draft(text=example_texts()[0]), dict[str, Any](), dict[str, Any]()
     with gr.Row(elem_id="studio"):
-        with gr.Column(scale=7, min_width=320):
+        with gr.Column(min_width=0):
             controls["text"] = gr.Textbox(
                 first.text,
                 label="Your text",
@@ -55,20 +56,23 @@ def build(
             with gr.Column(elem_classes="card"):
                 view = _heatmap(studio, first)
                 markup(LEGEND)
-            unpin = gr.Button("Clear pins", size="sm", elem_id="unpin")
-            with gr.Column(elem_id="studio-settings"):
-                controls |= amount_controls("amount")
-                controls["model"] = model_picker(model_cache, page, tab)
-                to_compare = gr.Button("See how seven backbones vote on this text →", size="md")
-        with gr.Column(scale=5, min_width=320):
+        with gr.Column(min_width=0, elem_id="studio-poster"):
             outputs["poster"] = markup(elem_id="poster")
+            outputs |= _download_buttons()
             controls["look"] = _pills("Look", LOOKS, first.look)
             controls["shape"] = _pills("Shape", [*SHAPES, "custom"], first.shape)
             controls["size"] = gr.Textbox(
                 first.size, label="Width x height in pixels", elem_id="size"
             )
+            scripted("studio/parts.js", PARTS_FORM, elem_id="parts")
             _kit_form(kit_files)
-            outputs |= _download_buttons() | _export_boxes()
+            outputs |= _export_boxes()
+        # It shows under the heatmap, but comes last so that the Tab key reaches the poster first.
+        with gr.Column(min_width=0, elem_id="studio-settings"):
+            unpin = gr.Button("Clear pins", size="sm", elem_id="unpin")
+            controls |= amount_controls("amount")
+            controls["model"] = model_picker(model_cache, page, tab)
+            to_compare = gr.Button("See how seven backbones vote on this text →", size="md")
     connect(view, _SCRIPT, controls, outputs)
     unpin.click(None, js=call(_SCRIPT, "clearPins"), **QUIET)
     return to_compare
@@ -81,7 +85,7 @@ def _heatmap(studio: Studio, first: Draft) -> gr.HTML:
         _FRAME,
         [server_function(function, Draft) for function in functions],
         elem_id="heatmap",
-        fields=draft_fields(first, of_text=["pins"], unshared=["kit"]),
+        fields=draft_fields(first, of_text=["pins", "placements"], unshared=["kit"]),
         exports=list(EXPORTS),
         downloads=list(_DOWNLOADS),
     )

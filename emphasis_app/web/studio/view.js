@@ -1,15 +1,15 @@
 // Studio: whenever the draft changes, the server is sent all of it, and the page shows the answer.
 
-import { update } from "../gradio_bridge.js";
 import { openWithControls, studioDrafts as drafts } from "../services/drafts.js";
-import { fetchFile, withKitFiles } from "../services/kit_files.js";
+import { withKitFiles } from "../services/kit_files.js";
 import { oneAtATime } from "../services/one_at_a_time.js";
-import { isPin } from "../services/pinned.js";
-import { find, findAll, saveFile, targetOf } from "../widgets/dom.js";
+import { isPin, placementsOf } from "../services/pinned.js";
+import { find, findAll, redrawKeepingFocus, targetOf } from "../widgets/dom.js";
+import { asToolbars } from "../widgets/toolbar.js";
 import { changesOf } from "./edits.js";
 import { BUTTON, drawPassages, placeOf, takeKeys } from "./heatmap.js";
-import { showColours } from "./kit.js";
-import { pinsForServer, takeAlternative, togglePin } from "./pins.js";
+import { clearDownloadStatus, savePoster, showOutputs } from "./outputs.js";
+import { forServer, takeAlternative, togglePin } from "./pins.js";
 
 const PATIENCE_MS = 400;
 const RETRY_MS = 1500;
@@ -17,25 +17,28 @@ const POLL_MS = 500;
 // Past this length, the poster waits for a pause in the typing.
 const LONG_TEXT = 280;
 const PAUSE_MS = 600;
-const NO_POSTER = '<div class="stage"><p class="empty">Your poster will appear here.</p></div>';
-const MAKING = '<p class="hint" role="status">Making the file…</p>';
 
-/** @type {Set<string>} The formats of the downloads under way. */
-const beingMade = new Set();
 /** @type {import("../gradio_bridge.js").View} */
 let view;
-/** @type {Record<string, string>} By format, what to say once it is downloaded. */
-let advice = {};
 const shown = { digests: "", model: "", offer: "", timer: 0, poll: 0 };
 const part = (/** @type {string} */ name) => find(view.element, `.${name}`);
 const pins = () => drafts.current.pins.filter(isPin);
-const request = () => ({ ...drafts.current, pins: pinsForServer(pins(), drafts.current.text) });
+
+function request() {
+  const draft = drafts.current;
+  return { ...draft, pins: forServer(pins(), draft.text), placements: forServer(placementsOf(draft), draft.text) };
+}
 
 /** @param {import("../gradio_bridge.js").View} given */
 export function mount(given) {
   view = given;
   openWithControls(drafts, view, (name, value) => changesOf(drafts.current, name, value, caretIn(value)));
-  drafts.onChange(redraw);
+  drafts.onChange(({ model }) => {
+    if (model !== drafts.current.model) showOutputs(view, {}, "");
+    clearDownloadStatus(view);
+    void redraw();
+  });
+  asToolbars(part("notes"));
   takeKeys(part("heatmap"));
   view.element.addEventListener("click", onClick);
   void redraw();
@@ -45,22 +48,8 @@ export function clearPins() {
   drafts.replace({ pins: [] });
 }
 
-/**
- * A large poster takes many seconds. Pressing its button again meanwhile orders no second one.
- * @param {string} format
- */
-export async function download(format) {
-  if (beingMade.has(format)) return;
-  beingMade.add(format);
-  const slow = setTimeout(() => view.set({ "download-status": MAKING }), PATIENCE_MS);
-  const answer = await fetchFile(request(), format).finally(() => {
-    clearTimeout(slow);
-    beingMade.delete(format);
-  });
-  view.set({ "download-status": answer?.html ?? (beingMade.size ? MAKING : (advice[format] ?? "")) });
-  if (answer?.blob) saveFile(answer.blob, `poster.${format}`);
-  else void redraw();
-}
+/** @param {string} format */
+export const download = (format) => savePoster(view, request(), format);
 
 /** @param {unknown} text */
 function caretIn(text) {
@@ -94,16 +83,6 @@ function say(message) {
 }
 
 /**
- * @param {HTMLElement} element
- * @param {string} markup
- */
-function redrawKeepingFocus(element, markup) {
-  const focused = findAll(element, "button").findIndex((button) => button === document.activeElement);
-  element.innerHTML = markup;
-  findAll(element, "button")[focused]?.focus();
-}
-
-/**
  * @param {() => unknown} work
  * @param {number} delay
  */
@@ -134,16 +113,9 @@ const redraw = oneAtATime(async (isOutdated) => {
 });
 
 const redrawOutputs = oneAtATime(async () => {
-  const answer = await withKitFiles(() => view.server.outputs(request(), null));
+  const sent = request();
+  const { model } = drafts.current;
+  const answer = await withKitFiles(() => view.server.outputs(sent, null));
   if (!answer) return next(redraw, RETRY_MS);
-  advice = answer.advice ?? {};
-  const button = update({ interactive: Boolean(answer.finished) });
-  /** @type {{exports: string[], downloads: string[]}} */
-  const { exports, downloads } = view.settings;
-  view.set({
-    poster: answer.poster ?? (answer.exports ? answer.html : NO_POSTER),
-    ...Object.fromEntries(downloads.map((format) => [`download-${format}`, button])),
-    ...Object.fromEntries(exports.map((format) => [`export-${format}`, answer.exports?.[format] ?? ""])),
-  });
-  showColours(answer.colours ?? {});
+  if (model === drafts.current.model) showOutputs(view, answer, sent.text);
 });

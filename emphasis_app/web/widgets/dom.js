@@ -30,3 +30,13 @@ export function saveFile(content, name) {
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+/**
+ * @param {HTMLElement} element
+ * @param {string} markup
+ */
+export function redrawKeepingFocus(element, markup) {
+  const focused = findAll(element, "button").findIndex((button) => button === document.activeElement);
+  element.innerHTML = markup;
+  findAll(element, "button")[focused]?.focus();
+}

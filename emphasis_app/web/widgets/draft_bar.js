@@ -5,6 +5,7 @@ import { linkTo, LONGEST_LINK } from "../services/links.js";
 import { find, targetOf } from "./dom.js";
 import { draftRows } from "./draft_rows.js";
 import { ownText } from "./own_text.js";
+import { asToolbars } from "./toolbar.js";
 
 const SAID_MS = 4000;
 
@@ -75,6 +76,7 @@ export async function mount({ element, settings }) {
     show();
   });
 
+  asToolbars(element);
   await drafts.opened;
   let pending = 0;
   // Reading the whole history can wait for a pause in the typing.

@@ -14,7 +14,6 @@ _ACTIONS = (
     '<div class="draft-actions"><button class="action" data-back hidden>↩ Back to my text</button>'
     '<button class="action" data-earlier aria-expanded="false" hidden></button>'
     '<button class="action" data-link>Copy link</button><span role="status"></span></div>'
-    '<ol class="earlier" aria-label="Earlier drafts" hidden></ol>'
 )
 
 
@@ -25,7 +24,10 @@ def draft_bar(tab: str, shown: int | None = None) -> gr.HTML:
         f'<button data-example="{number}">{escape(_first_words(text))}…</button>'
         for number, text in enumerate(examples[:shown])
     )
-    bar = f'<div class="examples">{chips}</div>{_ACTIONS}'
+    bar = (
+        f'<div role="toolbar" aria-label="Examples and drafts"><div class="examples">{chips}</div>'
+        f'{_ACTIONS}</div><ol class="earlier" aria-label="Earlier drafts" hidden></ol>'
+    )
     return scripted("widgets/draft_bar.js", bar, tab=tab, examples=examples)
 
 

@@ -2,7 +2,7 @@
 
 import { difference } from "../services/difference.js";
 import { isSame } from "../services/draft_store.js";
-import { pinsInText } from "../services/pinned.js";
+import { pinsInText, placementsOf } from "../services/pinned.js";
 
 /** @typedef {import("../services/history.js").Entry} Entry */
 
@@ -56,7 +56,8 @@ function belongings(draft) {
   const kit = [...Object.keys(draft.kit?.files ?? {}), ...Object.values(draft.kit?.colours ?? {})];
   const pins = pinsInText(draft).map(({ word, on }) => (on ? word : `not ${word}`));
   const named = pins.length > PINS_NAMED ? [...pins.slice(0, PINS_NAMED), `${pins.length - PINS_NAMED} more`] : pins;
-  return [...(kit.length ? [`kit: ${listed(kit)}`] : []), ...(pins.length ? [`pins: ${named.join(", ")}`] : [])];
+  const placed = placementsOf(draft).map(({ start, part }) => `${listed([part])}: ${draft.text.slice(start).trim().match(FIRST_WORD)}…`);
+  return [...(kit.length ? [`kit: ${listed(kit)}`] : []), ...(pins.length ? [`pins: ${named.join(", ")}`] : []), ...placed];
 }
 
 /**
@@ -65,7 +66,7 @@ function belongings(draft) {
  */
 function differingSettings({ draft }, twins) {
   return Object.entries(draft)
-    .filter(([name]) => !["text", "pins", "kit"].includes(name))
+    .filter(([name]) => !["text", "pins", "placements", "kit"].includes(name))
     .filter(([name, value]) => twins.some((twin) => !isSame(twin.draft[name], value)))
     .map(([name, value]) => `${name}: ${listed([value].flat()) || "none"}`);
 }

@@ -156,16 +156,19 @@ def test_a_link_carries_a_draft_and_keeps_the_visitors_own(page, visit, app):
     wait_for_heatmap(other, "My own draft")
 
 
-def test_a_model_that_is_loading_says_so_and_the_old_result_fades(page):
+def test_a_model_that_is_loading_says_so_and_the_old_poster_goes(page):
     held = []
     page.route("**/component_server/", lambda route: held.append(route))
     choose(page, "Model", "prose")
     expect(page.locator("#heatmap .status")).to_have_text("Loading the model prose…")
     expect(page.locator("#poster")).to_have_css("opacity", "0.3")
+    expect(page.locator("#poster img")).to_have_count(0)
+    expect(page.get_by_role("button", name="Download PNG")).to_be_disabled()
     for route in held:
         route.continue_()
     page.unroute("**/component_server/")
     expect(page.locator("#poster")).to_have_css("opacity", "1")
+    expect(page.locator("#poster img")).to_be_visible()
 
 
 def test_the_keyboard_passes_through_cleanly(page):
@@ -218,4 +221,4 @@ def test_a_better_model_is_offered_beside_the_text_and_the_page_stays_as_it_was(
     expect(page.locator("#heatmap").get_by_role("alert")).to_contain_text("offline")
     expect(page.get_by_role("button", name="Download", exact=True)).to_be_in_viewport()
     expect(page.locator("#heatmap .word")).to_have_count(7)
-    expect(page.locator("#poster img")).to_be_visible()
+    expect(page.locator("#poster")).to_contain_text("Download multilingual for a poster")

@@ -12,9 +12,11 @@ from emphasis_app.web.compare.view import comparison_view
 from emphasis_app.web.services import model_cache
 from emphasis_app.web.services.access import Access
 from emphasis_app.web.services.downloads import Downloads
+from emphasis_app.web.services.kit_files import KitFiles
 from emphasis_app.web.services.loader import Loader
 from emphasis_app.web.studio.draft import Draft
 from emphasis_app.web.studio.handlers import Studio
+from emphasis_core import EmphasisError
 from tests.support.making import wait_for
 
 RUN = "runs/sized"
@@ -110,6 +112,18 @@ def test_studio_says_who_stands_in_until_the_model_has_loaded(disk, services):
     wait_for(lambda: not studio.heatmap(draft)["waiting"])
     assert studio.heatmap(draft)["offer"] == ""
     assert studio.heatmap(draft)["digests"] != standing_in["digests"]
+
+
+def test_no_other_models_poster_or_export_is_offered_while_one_loads(disk, services, tmp_path):
+    studio, draft = Studio(*services, KitFiles(None), None), Draft(text="Go far", model=RUN)
+    waiting = studio.outputs(draft)
+    assert list(waiting) == ["html"]
+    assert f"until {RUN} has loaded" in waiting["html"]
+    assert 'class="choice"' not in studio.heatmap(draft)["notes"]
+    with pytest.raises(EmphasisError, match="has loaded"):
+        studio.download(draft, "png", tmp_path / "poster")
+    disk.allow(*BY_SIZE)
+    assert "<img" in wait_for(lambda: studio.outputs(draft).get("poster"))
 
 
 def test_a_space_loads_the_ensemble_unasked_and_starts_meanwhile(disk, services, monkeypatch):

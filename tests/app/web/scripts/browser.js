@@ -6,8 +6,8 @@ import { safeStorage } from "../../../../emphasis_app/web/services/storage.js";
 
 export const EXAMPLES = ["The quiet work speaks the loudest.", "Fresh bread, strong coffee, no hurry."];
 export const FIELDS = {
-  defaults: { text: EXAMPLES[0], model: "fast", count: 3, look: "editorial", pins: [], kit: { colours: {}, files: {} } },
-  ofText: ["pins"],
+  defaults: { text: EXAMPLES[0], model: "fast", count: 3, look: "editorial", pins: [], placements: [], kit: { colours: {}, files: {} } },
+  ofText: ["pins", "placements"],
   unshared: ["kit"],
 };
 

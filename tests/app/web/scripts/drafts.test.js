@@ -93,7 +93,7 @@ test("the way back from examples leads to the visitor's own text, with its pins"
   assert.deepEqual(drafts.current.pins, []);
   assert.deepEqual(earlierTexts(drafts), [`${EXAMPLES[0]}x`, "My own words"]);
   const { draft } = ownText(drafts.current.text, drafts.earlier(), EXAMPLES);
-  assert.deepEqual(drafts.textOf(draft), { text: "My own words", pins });
+  assert.deepEqual(drafts.textOf(draft), { text: "My own words", pins, placements: [] });
 });
 
 test("Compare's draft leaves Studio's alone, and only its text can be brought over", () => {

@@ -8,7 +8,7 @@ import { FIELDS } from "./browser.js";
 const read = (query, tab = "studio") => draftOfLink(new URLSearchParams(query), tab, FIELDS);
 
 test("a link carries all but the kit, and only to its own tab", () => {
-  const shared = { text: "Tea & toast\n50% #1 🎉", model: "prose", count: 3, look: "editorial", pins: [{ start: 0, word: "Tea", on: true }] };
+  const shared = { text: "Tea & toast\n50% #1 🎉", model: "prose", count: 3, look: "editorial", placements: [], pins: [{ start: 0, word: "Tea", on: true }] };
   const link = new URL(linkTo("http://localhost/app/?tab=x#y", "studio", { ...shared, kit: { colours: { text: "#000" } } }, FIELDS));
   assert.deepEqual([link.pathname, ...link.searchParams.keys()], ["/app/", "tab", "text", "model", "pins"]);
   assert.deepEqual(read(link.search), shared);
@@ -16,7 +16,7 @@ test("a link carries all but the kit, and only to its own tab", () => {
 });
 
 test("what a link gets wrong has its default, and one without a text brings no draft", () => {
-  assert.deepEqual(read("text=Go%0D%0Afar&count=many&pins=7&kit={}"), { text: "Go\nfar", model: "fast", count: 3, look: "editorial", pins: [] });
+  assert.deepEqual(read("text=Go%0D%0Afar&count=many&pins=7&kit={}"), { text: "Go\nfar", model: "fast", count: 3, look: "editorial", pins: [], placements: [] });
   assert.equal(read("tab=studio&model=prose"), null);
 });
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { changesOf } from "../../../../emphasis_app/web/studio/edits.js";
-import { pinsForServer, togglePin } from "../../../../emphasis_app/web/studio/pins.js";
+import { forServer, togglePin } from "../../../../emphasis_app/web/studio/pins.js";
 import { Browser } from "./browser.js";
 
 /** Where a pin on `word` at `start` is after each text in turn. A | in a text is the caret. */
@@ -51,5 +51,5 @@ test("a word is taken literally, and not as a pattern", () => {
 });
 
 test("the server is given places in characters", () => {
-  assert.deepEqual(pinsForServer([{ start: 3, word: "joy", on: true }], "🎉 joy"), [{ start: 2, word: "joy", on: true }]);
+  assert.deepEqual(forServer([{ start: 3, word: "joy", on: true }], "🎉 joy"), [{ start: 2, word: "joy", on: true }]);
 });

@@ -4,7 +4,6 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { isSame } from "../../../../emphasis_app/web/services/draft_store.js";
-import { pinsInText } from "../../../../emphasis_app/web/services/pinned.js";
 import { FIELDS } from "./browser.js";
 import { Visitor } from "./visitor.js";
 
@@ -41,18 +40,21 @@ test("every text that was left can be brought back with its marks, and so can ev
   });
 });
 
-test("a pin is only ever on the quote or the author that it was put on", () => {
+test("a pin or a placement is only ever on the quote or the author that it was put on", () => {
   afterEveryStep((visitor) => {
-    const { text, pins } = visitor.drafts.current;
-    for (const pin of pins) assert.ok(text.includes(pin.madeOn), `${pin.word} in ${text}`);
-    assert.deepEqual(pinsInText({ text, pins }), pins);
+    const { text, pins, placements } = visitor.drafts.current;
+    for (const { start, word, madeOn } of [...pins, ...placements]) {
+      assert.ok(text.includes(madeOn) && text.startsWith(word, start), `${word} in ${text}`);
+    }
   });
 });
 
-test("small edits keep every pin, and a new quote keeps those that were clicked on its author", () => {
+test("small edits keep every mark, and a new quote keeps the pins that were clicked on its author", () => {
   afterEveryStep(({ drafts }, action, before) => {
     const words = (pins) => pins.map(({ word }) => word);
-    if (["typeInFront", "setLook", "addToKit"].includes(action)) assert.deepEqual(words(drafts.current.pins), words(before.pins));
+    for (const marks of ["typeInFront", "setLook", "addToKit"].includes(action) ? FIELDS.ofText : []) {
+      assert.deepEqual(words(drafts.current[marks]), words(before[marks]));
+    }
     if (action !== "pasteOverQuote") return;
     const ofAuthor = before.pins.filter(({ start, taken }) => !taken && start > before.text.indexOf("—"));
     assert.deepEqual(words(drafts.current.pins), words(ofAuthor));

@@ -3,13 +3,14 @@
 import { changesOf } from "../../../../emphasis_app/web/studio/edits.js";
 import { withColour, withFile } from "../../../../emphasis_app/web/studio/kit_edits.js";
 import { takeAlternative, togglePin } from "../../../../emphasis_app/web/studio/pins.js";
+import { withPlacement } from "../../../../emphasis_app/web/studio/placements.js";
 import { Browser, EXAMPLES, FIELDS } from "./browser.js";
 
 // They share words, and their places, so that a pin of one would fit another.
 const QUOTES = ["Do not go gentle into the night.", "Do not drink the tap water.", "Be bold.", "Do the hard thing first.", "A 🎉 for the brave.", "A friend is a second self.", "千里之行，始于足下。"];
 const AUTHORS = ["Eleanor Roosevelt of Hyde Park", "Anon"];
 const SOURCES = [...QUOTES, ...AUTHORS, ...EXAMPLES];
-const ACTIONS = ["pasteOver", "typeOver", "eraseAndType", "pasteOverQuote", "pasteAndUndo", "typeInFront", "pin", "pin", "takeAlternative", "clearPins", "setAmount", "setModel", "setLook", "addToKit", "clearKit", "takeExample", "bringBack", "bringBack", "openLink", "reload", "openBrowserTab"];
+const ACTIONS = ["pasteOver", "typeOver", "eraseAndType", "pasteOverQuote", "pasteAndUndo", "typeInFront", "pin", "pin", "place", "takeAlternative", "clearPins", "setAmount", "setModel", "setLook", "addToKit", "clearKit", "takeExample", "bringBack", "bringBack", "openLink", "reload", "openBrowserTab"];
 
 export class Visitor {
   browser = new Browser();
@@ -66,6 +67,12 @@ export class Visitor {
 
   pin() {
     this.drafts.edit({ pins: togglePin(this.drafts.current.pins, this.#somePin()) });
+  }
+
+  place() {
+    const { start, word, madeOn } = this.#somePin();
+    const placements = withPlacement(this.drafts.current.placements, this.#text, { from: start, to: start }, "author");
+    this.drafts.edit({ placements: placements.with(-1, { ...placements.at(-1), word, madeOn }) });
   }
 
   takeAlternative() {
@@ -138,7 +145,7 @@ export class Visitor {
     return `${this.#pick(QUOTES.filter((quote) => !this.#text.includes(quote)))} — ${this.#pick(AUTHORS)}`;
   }
 
-  /** `madeOn` is for the tests alone. */
+  /** `madeOn` is for the tests alone, and so is a placement's `word`. */
   #somePin() {
     const madeOn = this.#pick(SOURCES.filter((source) => this.#text.includes(source)));
     const { 0: word, index } = this.#pick([...madeOn.matchAll(/\p{L}+/gu)]);
@@ -147,7 +154,7 @@ export class Visitor {
 
   #leave() {
     const { current } = this.drafts;
-    if (!EXAMPLES.includes(current.text) || current.pins.length) this.left.push(current);
+    if (!EXAMPLES.includes(current.text) || current.pins.length || current.placements.length) this.left.push(current);
   }
 
   #type(text) {
