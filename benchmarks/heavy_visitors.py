@@ -1,7 +1,6 @@
 """Visitors who ask the most that the limits allow. Each acts as the page would, over HTTP."""
 
 import io
-import json
 import zipfile
 from functools import cache
 from typing import Any
@@ -43,17 +42,12 @@ class HeavyVisitor:
         assert "2 texts" in shown, shown
 
     def preview(self, name: str, content: bytes) -> str:
-        event = self._event("look", self._upload(name, content))
-        return self._client.post("/gradio_api/run/predict", json=event).raise_for_status().text
+        form = {"upload": self._upload(name, content)}
+        return str(_accepted(self._client.post("/batch-preview", json=form))["html"])
 
     def rerun_deck(self, turn: int) -> None:
-        file = self._upload("deck.pptx", _deck())
-        event = self._event("run", file, Colour=f"#{turn:06x}")
-        self._client.post("/gradio_api/queue/join", json=event).raise_for_status()
-        messages = self._client.get("/gradio_api/queue/data?session_hash=heavy").text.splitlines()
-        last = next(line for line in messages if "process_completed" in line)
-        result = json.loads(last.removeprefix("data:"))["output"]["data"][1]["value"]
-        assert len(self._client.get(result["url"]).content) > 40_000_000
+        form = {"upload": self._upload("deck.pptx", _deck()), "colour": f"#{turn:06x}"}
+        assert len(self._client.post("/batch-result", json=form).content) > 40_000_000
 
     def send_kit(self, turn: int) -> None:
         """First a large one, where it belongs. Then 200 MB to where kits once went."""
@@ -71,17 +65,9 @@ class HeavyVisitor:
         call = {"component_id": heatmap, "fn_name": function, "data": data, "session_hash": "heavy"}
         return _accepted(self._client.post("/gradio_api/component_server", json=call))
 
-    def _upload(self, name: str, content: bytes) -> dict[str, Any]:
+    def _upload(self, name: str, content: bytes) -> str:
         answer = self._client.post("/gradio_api/upload", files={"files": (name, content)})
-        return {"path": answer.raise_for_status().json()[0], "meta": {"_type": "gradio.FileData"}}
-
-    def _event(self, handler: str, file: dict[str, Any], **by_label: str) -> dict[str, Any]:
-        """Every other control stands as the page opens."""
-        event = next(each for each in self._config["dependencies"] if each["api_name"] == handler)
-        given = {"Your file": file, **by_label}
-        controls = (self._components[number] for number in event["inputs"])
-        data = [given.get(each.get("label"), each.get("value")) for each in controls]
-        return {"fn_index": event["id"], "data": data, "session_hash": "heavy"}
+        return str(answer.raise_for_status().json()[0])
 
 
 def _accepted(response: httpx.Response) -> Any:

@@ -5,6 +5,8 @@ from starlette.routing import Route
 
 from emphasis_app.web.api.endpoints import add_endpoints
 from emphasis_app.web.batch import tab as batch
+from emphasis_app.web.batch.routes import batch_routes
+from emphasis_app.web.batch.run import BatchRuns
 from emphasis_app.web.compare import tab as compare
 from emphasis_app.web.gradio_events import QUIET, rest_when_idle
 from emphasis_app.web.gradio_scripts import call, markup, script_routes
@@ -64,7 +66,7 @@ def build_page(access: Access, *, preload: bool = False) -> tuple[gr.Blocks, lis
             with new_tab("Studio", is_always_there=True) as tab:  # Batch and Compare use its draft.
                 to_compare = studio.build(handlers, model_cache, kit_files, page, tab)
             with new_tab("Batch") as tab:
-                batch.build(model_cache, kit_files, workers, page, tab)
+                batch.build(model_cache, page, tab)
             with new_tab("Compare") as tab:
                 compare.build(model_cache, downloads, loader, page, tab)
             with new_tab("Models") as tab:
@@ -76,4 +78,9 @@ def build_page(access: Access, *, preload: bool = False) -> tuple[gr.Blocks, lis
         add_endpoints(model_cache, workers)
     page.queue(max_size=MAX_WAITING_REQUESTS, api_open=False)
     rest_when_idle(page)
-    return page, [*script_routes(), sign_in_route(access), *file_routes(handlers, kit_files)]
+    return page, [
+        *script_routes(),
+        sign_in_route(access),
+        *file_routes(handlers, kit_files),
+        *batch_routes(BatchRuns(workers, model_cache), kit_files),
+    ]

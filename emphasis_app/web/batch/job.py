@@ -7,17 +7,23 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from emphasis_app.web.batch.preview import TEXTS_A_PAGE, preview, texts_on
+from emphasis_app.web.batch.cues import cue_list
+from emphasis_app.web.batch.pinning import placed
+from emphasis_app.web.batch.preview import TEXTS_A_PAGE, outcome, page_of, text_list, texts_on
 from emphasis_app.web.markup import notice
 from emphasis_app.web.services.kit_tasks import DesignOrder
 from emphasis_app.web.services.worker import report_progress
 from emphasis_app.web.services.worker_models import worker_emphasizer
 from emphasis_app.web.widgets.table_question import question
 from emphasis_core import Document, EmphasisError
-from emphasis_core.formats.batch import ALL_TEXTS, Batch, next_step
-from emphasis_core.formats.protocol import ReadOptions
+from emphasis_core.formats.batch import ALL_TEXTS, Batch, needs_design, next_step
+from emphasis_core.formats.captions.caption import TimedFile
+from emphasis_core.formats.protocol import ReadOptions, SaveOptions
+from emphasis_core.formats.summary import Summary
 from emphasis_core.formats.tables.table import AmbiguousError
-from emphasis_core.poster.design import Design
+from emphasis_core.poster.colours import BLACK, Ground
+from emphasis_core.poster.design import Design, make_design
+from emphasis_core.poster.kit import checked_colour
 from emphasis_core.poster.sets import set_format
 from emphasis_core.selection.choices import Choices
 
@@ -59,6 +65,10 @@ class BatchJob:
             report_progress(number, len(batch.file.texts))
             yield document
 
+    def pinnable(self, batch: Batch, part: slice) -> list[Document]:
+        numbered = enumerate(self.documents(batch, part), start=part.start)
+        return [placed(n, batch.file.texts[n], own, self.pinned.get(n, {})) for n, own in numbered]
+
 
 @dataclass(frozen=True)
 class Preview:
@@ -78,20 +88,22 @@ class Output:
 @dataclass(frozen=True)
 class Outcome:
     file: Path
-    count: int
-    notices: Sequence[str]
-    next_step: Sequence[str]
-    """Nothing, or a sentence and a command."""
+    markup: str
+    has_design: bool
 
 
-def make_preview(job: BatchJob, page: int) -> Preview:
+def make_preview(job: BatchJob, output: Output, page: int, cue: int | None) -> Preview:
     try:
         batch = job.read()
     except AmbiguousError as error:
         return Preview(question(error), error.header, error.sheets)
     try:
         part = texts_on(page, len(batch.file.texts))
-        shown = preview(batch, part, job.documents(batch, part), job.pinned)
+        if isinstance(batch.file, TimedFile):
+            content = _cues(job, batch, output, part, cue)
+        else:
+            content = text_list(batch.file.texts[part], job.pinnable(batch, part))
+        shown = page_of(batch, part, content)
     except EmphasisError as error:
         shown = notice(str(error), problem=True)
     return Preview(shown, batch.file.column_names, batch.file.sheet_names)
@@ -105,14 +117,36 @@ def emphasise(job: BatchJob, output: Output, folder: Path, only_if_small: bool) 
         raise EmphasisError(error.question) from error
     count, file = len(batch.file.texts), folder / output.name
     posters = count if set_format(file) else 0
-    design = _design(output.design, posters, job.public) if output.design else None
+    order = output.design if needs_design(job.path, file) else None
+    design = _design(order, posters, job.public) if order else None
     cost = batch.characters + posters * _POSTER_CHARACTERS
     if only_if_small and cost > SMALL_FILE_CHARACTERS:
         return None
     report_progress(0, count)
-    notices = batch.write(job.documents(batch), file, output.colour, design, output.track_changes)
+    summary = Summary(batch)
+    documents = summary.counting(job.documents(batch))
+    notices = batch.write(documents, file, output.colour, design, output.track_changes)
     new = [each for each in notices if each not in batch.file.notices]
-    return Outcome(file, count, new, next_step(Path(output.name), design))
+    said = outcome(str(summary), new, next_step(Path(output.name), design))
+    return Outcome(file, said, has_design=bool(design))
+
+
+def _cues(job: BatchJob, batch: Batch, output: Output, shown: slice, cue: int | None) -> str:
+    """A cue may run over a page's edge, so the pages on both sides are scored too."""
+    assert isinstance(batch.file, TimedFile) and output.design
+    around = slice(max(shown.start - TEXTS_A_PAGE, 0), shown.stop + TEXTS_A_PAGE)
+    documents = [Document(text.content, (), job.model) for text in batch.file.texts]
+    documents[around] = job.pinnable(batch, around)
+    order, black = output.design, Ground(BLACK, BLACK)
+    # Captions show no pictures, so the photo need not be fitted.
+    design = make_design(order.look, order.shape, order.kit, lambda photo, _: (photo, black))
+    digits = (
+        checked_colour("accent", "#" + output.colour.lstrip("#"))[1:] if output.colour else None
+    )
+    options, is_styled = SaveOptions(digits, design=design), output.name.endswith(".ass")
+    doubts = dict.fromkeys(each for document in documents[shown] for each in document.notices)
+    cues = cue_list(batch.file, documents, shown, options, is_styled=is_styled, chosen=cue)
+    return "".join(map(notice, doubts)) + cues
 
 
 def _design(order: DesignOrder, posters: int, public: bool) -> Design:

@@ -1,19 +1,14 @@
-"""The Batch tab's preview."""
+"""The Batch tab's markup: a page of the file as it will be, and what a run has done."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
+from emphasis_app.web.batch.pinning import pinnable_text
 from emphasis_app.web.markup import escape, heading, hint, notice
-from emphasis_app.web.widgets.heatmap import marked_words
-from emphasis_core import Document, Word
+from emphasis_core import Document
 from emphasis_core.formats.batch import Batch
 from emphasis_core.formats.text import Text
 from emphasis_core.text.plurals import counted
-
-EMPTY = (
-    '<p class="empty">Upload a deck, a document, a spreadsheet, subtitles or a transcript to see '
-    "it here.</p>"
-)
 
 TEXTS_A_PAGE = 12
 
@@ -24,31 +19,32 @@ def texts_on(page: int, count: int) -> slice:
     return slice(first, min(first + TEXTS_A_PAGE, count))
 
 
-def preview(
-    batch: Batch,
-    shown: slice,
-    documents: Iterable[Document],
-    pinned: Mapping[int, Mapping[int, bool]],
-) -> str:
-    """There is a document for each of the texts that are shown."""
-    texts = batch.file.texts
+def page_of(batch: Batch, shown: slice, content: str) -> str:
+    count = len(batch.file.texts)
     about = "Click a word to pin it on or off. Small print, code and the like cannot be pinned."
-    title = f"Read {counted(len(texts), 'text')}"
-    parts = [heading(title, about), *map(notice, batch.file.notices)]
-    parts.append(_pager(shown, len(texts), "Pages of the file"))
-    for number, document in enumerate(documents, start=shown.start):
-        words = _pinnable(number, texts[number], document, pinned.get(number, {}))
-        remark = " ".join([texts[number].place, *(f"· {each}" for each in document.notices)])
+    return (
+        heading(f"Read {counted(count, 'text')}", about)
+        + "".join(map(notice, batch.file.notices))
+        + _pager(shown, count, "Pages of the file")
+        + content
+        + _pager(shown, count, "Pages of the file, again")
+    )
+
+
+def text_list(texts: Sequence[Text], documents: Iterable[Document]) -> str:
+    parts = []
+    for text, document in zip(texts, documents, strict=True):
+        remark = " · ".join([text.place, *document.notices])
+        title = f'<h3 dir="auto">{escape(text.title)}</h3>' if text.title.strip() else ""
         parts.append(
-            f'<div class="previewed"><small>{escape(remark)}</small>'
-            f'<p class="heatmap small" dir="auto">{words}</p></div>'
+            f'<div class="previewed"><small>{escape(remark)}</small>{title}'
+            f"{pinnable_text(document)}</div>"
         )
-    parts.append(_pager(shown, len(texts), "Pages of the file, again"))
     return "".join(parts)
 
 
-def outcome(count: int, notices: Sequence[str], next_step: Sequence[str]) -> str:
-    said = heading(f"Emphasised {counted(count, 'text')}") + "".join(map(notice, notices))
+def outcome(summary: str, notices: Sequence[str], next_step: Sequence[str]) -> str:
+    said = f'<p role="status"><b>{escape(summary)}</b></p>' + "".join(map(notice, notices))
     if not next_step:
         return said
     sentence, command = next_step
@@ -56,7 +52,7 @@ def outcome(count: int, notices: Sequence[str], next_step: Sequence[str]) -> str
 
 
 def _pages(count: int) -> int:
-    return math.ceil(count / TEXTS_A_PAGE)
+    return max(math.ceil(count / TEXTS_A_PAGE), 1)
 
 
 def _pager(shown: slice, count: int, name: str) -> str:
@@ -75,19 +71,3 @@ def _pager(shown: slice, count: int, name: str) -> str:
         f"<label>Page {number} of {pages:,}</label>{button('Next', page + 1)}"
         f"<small>Texts {shown.start + 1:,} to {shown.stop:,}</small></nav>"
     )
-
-
-def _pinnable(number: int, text: Text, document: Document, pinned: Mapping[int, bool]) -> str:
-    """The words of a link share one pin."""
-    places = {index: unit[0] for unit in text.units(document) for index in unit}
-
-    def controls(index: int, word: Word) -> str:
-        if index not in places:
-            return " data-selected" if word.selected else ""
-        return (
-            f' role="button" tabindex="0" data-place="{number}:{places[index]}"'
-            f' aria-pressed="{str(word.selected).lower()}"'
-            + (" data-pinned" if places[index] in pinned else "")
-        )
-
-    return marked_words(document, controls)

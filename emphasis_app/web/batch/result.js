@@ -1,60 +1,56 @@
-// Keeps the file on offer true to the preview. Only the browser knows the order of a visitor's
-// changes and the server's answers, so that is decided here.
+// Makes the file, and offers it for just as long as it is true to the preview.
 
-import { update } from "../gradio_bridge.js";
-import { studioDrafts } from "../services/drafts.js";
-import { withKitFiles } from "../services/kit_files.js";
 import { find } from "../widgets/dom.js";
+import { ask, formOf, problemMarkup, started } from "./session.js";
 
-const DESIGNED = [".zip", ".pdf", ".ass"];
-const TRANSCRIPT = /\.json$/i;
+const CUT_OFF = "The file did not arrive, because the server cannot be reached. Your pins are kept. Try again.";
 
-/** What the last run was started with, and whether any choice has changed since. */
-let run = { path: "", design: "", isStale: false };
+/** @param {import("../gradio_bridge.js").View} view */
+export async function mount({ element }) {
+  const review = await started;
+  const [start, cancel, result, outcome] = ["#batch-start", "[data-cancel]", "#batch-result", "#batch-outcome"].map((part) => find(element, part));
+  const link = /** @type {HTMLAnchorElement} */ (result.firstElementChild);
+  /** @type {AbortController | undefined} */
+  let run;
+  /** What the outcome is about. */
+  let asked = { key: "", form: {}, hasDesign: true };
+  const choices = (/** @type {Record<string, unknown>} */ form) =>
+    JSON.stringify({ ...form, page: null, heat: null, design: asked.hasDesign && form.design });
+  const isOutdated = () => asked.key !== review.key || choices(asked.form) !== choices(formOf(review));
 
-/** Each of these is for the result and for the words above it. */
-const withdrawn = () => [update({ value: null, visible: false }), ""];
-const unchanged = () => [update(), update()];
+  /** @param {string} markup */
+  function show(markup) {
+    outcome.innerHTML = markup;
+    URL.revokeObjectURL(link.href);
+    link.removeAttribute("href");
+    result.hidden = true;
+  }
 
-/** @param {string[]} fields Those of Studio's draft that make up a design. */
-const currentDesign = (fields) =>
-  JSON.stringify(Object.fromEntries(fields.map((name) => [name, studioDrafts.current[name]])));
+  /** A file that was made while the choices changed is made again, with the new ones. */
+  async function emphasise() {
+    if (run) return;
+    if (!review.name) return show(problemMarkup("There is no file yet. Choose one first."));
+    const stop = (run = new AbortController());
+    let answer;
+    [start.ariaDisabled, cancel.hidden] = ["true", false];
+    do {
+      asked = { key: review.key, form: formOf(review), hasDesign: true };
+      show('<p class="hint" role="status">Sending the file…</p>');
+      answer = await ask(review, "batch-result", asked.form, stop.signal, show);
+      asked.hasDesign = answer?.has_design ?? true;
+    } while (answer && !stop.signal.aborted && isOutdated());
+    [start.ariaDisabled, cancel.hidden, run] = ["false", true, undefined];
+    if (stop.signal.aborted) return show(stop.signal.reason === "cancelled" ? '<p class="hint" role="status">Cancelled.</p>' : "");
+    if (!answer?.blob) return show(problemMarkup(answer?.problem ?? CUT_OFF));
+    show(answer.html);
+    Object.assign(link, { href: URL.createObjectURL(answer.blob), download: answer.name, textContent: `Download ${answer.name}` });
+    result.hidden = false;
+  }
 
-/**
- * Puts Studio's design in the place of a run's first input, for posters and captions.
- * @param {string[]} fields
- * @param {number} count How many inputs the run has. Gradio passes its outputs after them.
- * @param {...any} inputs
- */
-export async function begin(fields, count, ...inputs) {
-  run = { path: inputs.slice(0, count).find((input) => input?.path)?.path, design: "", isStale: false };
-  await withKitFiles();
-  run.design = currentDesign(fields);
-  return [run.design, ...inputs.slice(1, count)];
-}
-
-export function withdraw() {
-  run.isStale = true;
-  return withdrawn();
-}
-
-/**
- * A design changes on another tab, so it is checked on the way back.
- * @param {string[]} fields
- * @param {string} extension
- */
-export function checkDesign(fields, extension) {
-  const hasDesign = DESIGNED.includes(extension) || TRANSCRIPT.test(run.path);
-  return hasDesign && run.design !== currentDesign(fields) ? withdraw() : unchanged();
-}
-
-/**
- * A file that was made while the choices changed is made again, with the new ones.
- * @param {object | null} result
- * @param {{path: string} | null} upload
- */
-export function finish(result, upload) {
-  if (!run.isStale || !result) return unchanged();
-  if (upload?.path === run.path) setTimeout(() => find(document, "#batch-start").click());
-  return withdrawn();
+  start.addEventListener("click", emphasise);
+  cancel.addEventListener("click", () => run?.abort("cancelled"));
+  review.onChange(() => {
+    if (asked.key !== review.key) run?.abort();
+    if (!run && isOutdated()) show("");
+  });
 }

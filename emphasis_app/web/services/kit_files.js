@@ -1,5 +1,6 @@
 // The files of a kit. A draft names each by its digest, under which it lies in IndexedDB.
 
+import { inDatabase, settled } from "./database.js";
 import { draftHistory, studioDrafts } from "./drafts.js";
 
 /**
@@ -7,7 +8,8 @@ import { draftHistory, studioDrafts } from "./drafts.js";
  * @typedef {import("../gradio_bridge.js").Answer} Answer
  */
 
-/** @type {Map<string, KitFile | undefined>} */
+const DATABASE = { name: "emphasis-studio", store: "kit", keyPath: "digest" };
+/** @type {Map<string, KitFile | undefined>} All there is, where the browser refuses storage. */
 const files = new Map();
 /** @type {(server: import("../gradio_bridge.js").View["server"]) => void} */
 export let useServer;
@@ -65,7 +67,7 @@ export async function keep(file) {
   files.set(file.digest, file);
   const drafts = [studioDrafts.current, ...draftHistory.entries().map((entry) => entry.draft)];
   const named = drafts.flatMap((draft) => Object.values(draft.kit?.files ?? {}));
-  await stored(async (store) => {
+  await inDatabase(DATABASE, async (store) => {
     store.put({ ...file, time: Date.now() });
     for (const { digest, time } of await settled(store.getAll())) {
       if (!named.includes(digest) && Date.now() - time > 86_400_000) store.delete(digest);
@@ -75,33 +77,6 @@ export async function keep(file) {
 
 /** @param {string} digest */
 export async function recall(digest) {
-  if (!files.get(digest)) files.set(digest, await stored((store) => settled(store.get(digest))));
+  if (!files.get(digest)) files.set(digest, await inDatabase(DATABASE, (store) => settled(store.get(digest))));
   return files.get(digest);
-}
-
-/**
- * A browser that refuses storage still has the files until the page closes.
- * @template T
- * @param {(store: IDBObjectStore) => Promise<T>} work
- */
-async function stored(work) {
-  try {
-    const opening = indexedDB.open("emphasis-studio");
-    opening.onupgradeneeded = () => opening.result.createObjectStore("kit", { keyPath: "digest" });
-    return await work((await settled(opening)).transaction("kit", "readwrite").objectStore("kit"));
-  } catch {
-    return undefined;
-  }
-}
-
-/**
- * @template T
- * @param {IDBRequest<T>} request
- * @returns {Promise<T>}
- */
-function settled(request) {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = reject;
-  });
 }

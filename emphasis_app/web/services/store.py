@@ -35,6 +35,14 @@ class Store:
             own.mkdir(parents=True)
             return Path(shutil.move(file, own / file.name))
 
+    def find(self, upload: str) -> Path | None:
+        """A stored file, as the answer to its upload named it. It becomes the newest."""
+        file = Path(os.path.normpath(upload))
+        with suppress(EmphasisError, OSError, ValueError):
+            if file.parent.parent == self.folder and file.is_file():
+                return in_use(file)
+        return None
+
     def make_room(self, needed: int) -> None:
         with _one_change_at_a_time:
             files = sorted(self._files())

@@ -1,11 +1,12 @@
 """A caption: the words that are on screen together, with their times and their emphasis."""
 
 from abc import abstractmethod
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
-from emphasis_core.document import Document
+from emphasis_core.document import Document, Word
 from emphasis_core.exports.segments import Segment, phrases, without_controls
 from emphasis_core.formats.captions.timing import TimedWord
 from emphasis_core.formats.protocol import SaveOptions, SourceFile
@@ -23,6 +24,8 @@ class CaptionWord:
     in_phrase: bool = False
     """Whether it carries on the emphasis of the word before it."""
     starts_sentence: bool = False
+    words: tuple[Word, ...] = ()
+    """The scored words in it, with their offsets in its own text."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,4 +69,13 @@ def caption_words(document: Document, timed: Sequence[TimedWord]) -> Iterator[Ca
             in_span=start in inside_spans,
             in_phrase={before, start} <= emphasised,
             starts_sentence=is_first,
+            words=tuple(_words_within(document, start, end)),
         )
+
+
+def _words_within(document: Document, start: int, end: int) -> Iterator[Word]:
+    first = bisect_right(document.words, start, key=lambda word: word.end)
+    last = bisect_left(document.words, end, key=lambda word: word.start)
+    for word in document.words[first:last]:
+        left, right = max(word.start, start), min(word.end, end)
+        yield replace(word, text=document.text[left:right], start=left - start, end=right - start)

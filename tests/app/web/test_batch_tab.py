@@ -99,12 +99,12 @@ def test_a_pin_made_during_a_run_reaches_the_file(page, tmp_path):
     word = page.locator("#batch-preview .word", has_text="today")
     expect(word).to_be_visible()
     held = []
-    page.route("**/queue/join*", lambda route: held.append(route), times=1)
-    with page.expect_request("**/queue/join*"):
+    page.route("**/batch-result", lambda route: held.append(route), times=1)
+    with page.expect_request("**/batch-result"):
         press(page, "Emphasise the file")
     word.click()
     expect(page.locator("#batch-preview [data-pinned]")).to_have_text("today")
-    with page.expect_request("**/queue/join*"):
+    with page.expect_request("**/batch-result"):
         held[0].continue_()
     with page.expect_download() as download:
         page.locator("#batch-result a[download]").click()
@@ -124,13 +124,65 @@ def test_posters_are_withdrawn_when_their_design_changes_in_studio(page, tmp_pat
     expect(page.locator("#batch-result")).to_be_hidden()
 
 
-def test_a_transcript_is_pinned_and_becomes_captions_in_studios_design(page, tmp_path):
+def test_a_transcript_is_pinned_in_its_cues_and_gets_the_shape_that_is_chosen_here(page, tmp_path):
     page.get_by_label("Story").check()
     upload(page, write_transcript(tmp_path, spoken("We cross the ocean. Then we rest.")))
-    preview = page.locator("#batch-preview")
+    preview, shape = page.locator("#batch-preview"), page.locator("#batch").get_by_label("Shape")
     expect(preview.locator(".heatmap")).to_have_text(["We cross the ocean.", "Then we rest."])
+    expect(shape).to_have_value("Story")
     preview.locator(".word", has_text="Then").click()
-    expect(preview.locator("[data-pinned]")).to_have_text("Then")
+    expect(preview.get_by_alt_text("Frame: Then we rest.")).to_be_visible()
+    shape.click()
+    page.get_by_role("option", name="Slide", exact=True).click()
+    expect(preview.locator("img")).to_have_js_property("naturalWidth", 1920)
     captions = result(page, tmp_path / "got.ass").read_text()
-    assert "PlayResY: 1920" in captions and "&}Then" in captions
+    assert "PlayResX: 1920" in captions and "&}Then" in captions
     expect(page.locator("#batch-outcome .command")).to_contain_text(" ass=talk-emphasised.ass ")
+
+
+def test_the_text_is_bold_and_plain_until_the_heat_is_asked_for(page, tmp_path):
+    (tmp_path / "in.md").write_text("Go **far** today\n")
+    upload(page, tmp_path / "in.md")
+    word = page.locator("#batch-preview .word", has_text="far")
+    expect(word).to_have_css("font-weight", "700")
+    expect(word).to_have_css("background-image", "none")
+    page.get_by_label("Show the heat").check()
+    expect(word).not_to_have_css("background-image", "none")
+
+
+def test_no_bold_is_shown_while_another_model_loads(page, tmp_path):
+    (tmp_path / "in.txt").write_text("Go far today\n")
+    upload(page, tmp_path / "in.txt")
+    expect(page.locator("#batch-preview .heatmap")).to_be_visible()
+    held = []
+    page.route("**/batch-preview", lambda route: held.append(route), times=1)
+    with page.expect_request("**/batch-preview"):
+        choose(page, "Model for the file", "prose")
+    expect(page.locator("#batch-preview")).to_have_text("Reading the file and loading the model…")
+    held[0].continue_()
+    expect(page.locator("#batch-preview .heatmap")).to_be_visible()
+
+
+def test_the_file_and_its_pins_outlast_an_outage_and_a_reload(visit, app, app_home, tmp_path):
+    (tmp_path / "in.csv").write_text("front,back\nDream big,Go **far** today\n")
+    page = visit(app, may_go_offline=True)
+    upload(page, tmp_path / "in.csv")
+    choose(page, "Column with the texts", "back")
+    page.locator("#batch-preview .word", has_text="far").click()
+    page.context.set_offline(True)
+    page.locator("#batch-preview .word", has_text="today").click()
+    expect(page.locator("#batch-status")).to_contain_text("cannot be reached")
+    pinned = page.locator("#batch-preview [data-pinned]")
+    expect(pinned).to_have_text(["far", "today"])
+    bold = page.locator('#batch-preview [aria-pressed="true"]').all_inner_texts()
+    press(page, "Emphasise the file")
+    expect(page.locator("#batch-run").get_by_role("alert")).to_contain_text("did not arrive")
+    for stored in app_home.glob("gradio/*/*/in.csv"):
+        stored.unlink()
+    page.context.set_offline(False)
+    expect(page.locator("#batch-status")).to_be_hidden()
+    page.reload()
+    expect(page.locator("#batch-file")).to_contain_text("in.csv")
+    expect(page.get_by_label("Column with the texts")).to_have_value("back")
+    expect(pinned).to_have_text(["far", "today"])
+    expect(page.locator('#batch-preview [aria-pressed="true"]')).to_have_text(bold)

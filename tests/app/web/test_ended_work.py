@@ -38,13 +38,14 @@ def test_one_click_on_cancel_ends_the_worker_and_so_does_leaving(visit, app, tmp
     page = visit(app)
     start_a_large_file(page, tmp_path)
     worker = worker_in_mid_file(page, app)
+    worker.suspend()  # So that it cannot finish first.
     press(page, "Cancel")
     expect(page.locator("#batch-outcome")).to_have_text("Cancelled.")
     expect(page.get_by_role("button", name="Cancel", exact=True)).to_be_hidden()
-    assert not worker.is_running()
+    wait_for(lambda: not worker.is_running(), 60)
     press(page, "Emphasise the file")
     worker = worker_in_mid_file(page, app)
-    worker.suspend()  # So that it cannot finish first.
+    worker.suspend()
     page.close()
     wait_for(lambda: not worker.is_running(), 60)
 
@@ -53,7 +54,7 @@ def test_a_worker_killed_in_mid_file_harms_nothing_else(page, app, tmp_path):
     start_a_large_file(page, tmp_path)
     worker_in_mid_file(page, app).kill()
     expect(page.locator("#batch-outcome")).to_contain_text("was ended, perhaps for lack of memory")
-    page.locator("#batch-file").get_by_label("Clear").click()
+    page.locator("#batch-file").get_by_label("Clear", exact=True).click()
     start_a_file(page, tmp_path / "next.txt", 2)
     with page.expect_download() as download:
         page.locator("#batch-result a[download]").click()

@@ -17,7 +17,6 @@ from emphasis_app.web.batch.job import BatchJob, Output
 from emphasis_app.web.services import workers as pool
 from emphasis_app.web.services.failures import BusyError
 from emphasis_app.web.services.model_cache import ModelCache
-from emphasis_app.web.services.store import Store
 from emphasis_app.web.services.workers import Limits, Workers
 from emphasis_core import EmphasisError
 from emphasis_core.formats.protocol import ReadOptions
@@ -148,23 +147,20 @@ def has_ended(process):
 @in_own_loop
 async def test_large_files_take_turns_and_small_ones_pass(workers, tmp_path, monkeypatch):
     monkeypatch.setattr(batch_run, "LARGE_FILES_AT_ONCE", 1)
-    runs = batch_run.BatchRuns(workers, ModelCache(), Store(tmp_path / "store"))
+    runs, progress = batch_run.BatchRuns(workers, ModelCache()), asyncio.Queue()
 
-    def start(visitor, lines):
-        path = tmp_path / f"{visitor}.txt"
+    def start(name, lines):
+        path = tmp_path / name
         path.write_text("".join(f"We walk far to the sea on day {n}\n" for n in range(lines)))
         job = BatchJob(path, ReadOptions(), "fast", Choices(), {}, public=False)
-        return runs.run(visitor, job, Output("result.txt", None, None))
+        output = Output(f"out-{name}", None, None)
+        return runs.emphasise(job, output, tmp_path, lambda _, total: progress.put_nowait(total))
 
-    async def finished(steps):
-        return [step async for step in steps][-1]
-
-    large = start("first", 30_000)
-    while not (await anext(large)).total:
+    large = asyncio.create_task(start("first.txt", 30_000))
+    while not await progress.get():
         pass
     with pytest.raises(BusyError, match="other large files"):
-        await finished(start("second", 1000))
-    assert (await finished(start("third", 2))).file.read_text().count("\n") == 2
-    runs.cancel("first")
-    with pytest.raises(batch_run.CancelledError):
-        await finished(large)
+        await start("second.txt", 1000)
+    assert (await start("third.txt", 2)).file.read_text().count("\n") == 2
+    large.cancel()
+    await asyncio.wait([large])
