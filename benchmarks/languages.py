@@ -46,10 +46,9 @@ def main() -> None:
         rows.append([LANGUAGE_NAMES[language], *map(str, counts)])
     header = ["Of 20 lines", *(model.name for model in models), "Called foreign", "Named rightly"]
     print(markdown_table(header, rows))
-    dev = [TypedText.of(example).text for example in read_corpus(QUOTES.file("dev.txt"))]
-    print(
-        f"Called foreign: {sum(detect_language(t) != ENGLISH for t in dev)} of {len(dev)} dev texts"
-    )
+    texts = [TypedText.of(example).text for example in read_corpus(QUOTES.file("train.txt"))]
+    foreign = sum(each.language != ENGLISH for each in models[0].pipe(texts))
+    print(f"Called foreign: {foreign} of the quotes' {len(texts)} training texts")
 
 
 if __name__ == "__main__":

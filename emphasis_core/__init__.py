@@ -3,7 +3,7 @@
 The names here are the public API. Everything in the modules below may change between releases.
 """
 
-from emphasis_core.document import Document, Word
+from emphasis_core.document import Document, Phrase, Word
 from emphasis_core.emphasizer import Emphasizer
 from emphasis_core.errors import EmphasisError
 from emphasis_core.exports.formats import export
@@ -15,6 +15,7 @@ __all__ = [
     "Document",
     "EmphasisError",
     "Emphasizer",
+    "Phrase",
     "Placement",
     "Poster",
     "Word",

@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 import numpy as np
+import regex
 
 from emphasis_core.errors import EmphasisError
 from emphasis_core.models.protocol import Scores, normalize
@@ -13,6 +15,8 @@ from emphasis_core.text.splitting import TypedPassage
 from emphasis_core.text.words import Span, is_punctuation
 
 _PALE = 0.35
+_SAMPLED_WORDS = 200
+_SPACES = regex.compile(r"[\t\p{Zs}]*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +42,23 @@ class Word:
     """Internal: why the word came along with another, worded for the user."""
     pinned: bool = field(default=False, compare=False, repr=False)
     """Internal: whether the user selected it, and not the model."""
+    barred: bool = field(default=False, compare=False, repr=False)
+    """Internal: whether `never` rules it out, or a word that it cannot stand without."""
 
     @property
     def is_punctuation(self) -> bool:
         """Punctuation, symbols and emoji are scored, but never suggested."""
         return is_punctuation(self.text)
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """Selected words with only spaces between them. It is as strong as its strongest word."""
+
+    text: str
+    start: int
+    end: int
+    strength: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,11 +69,45 @@ class Document:
     language: str = ENGLISH
     notices: tuple[str, ...] = ()
     """Reasons to doubt the scores, worded for the user."""
+    is_understood: bool = field(default=True, compare=False, repr=False)
+    """Internal: whether the model knows its language. If not, nothing is suggested."""
+    literal: bool = field(default=False, compare=False, repr=False)
+    """Internal: whether a house style selects its words, each on its own."""
+
+    def __str__(self) -> str:
+        """The text as Markdown, with the selection in `**bold**`."""
+        from emphasis_core.exports.markdown import to_markdown
+
+        return to_markdown(self)
+
+    def _repr_html_(self) -> str:
+        """A notebook shows this heatmap."""
+        from emphasis_core.exports.markup import to_heatmap
+
+        return to_heatmap(self)
 
     @property
     def selection(self) -> list[Word]:
         """The words to emphasise, in reading order."""
         return [word for word in self.words if word.selected]
+
+    @property
+    def phrases(self) -> list[Phrase]:
+        """The selection as runs of words, in reading order."""
+        runs: list[list[Word]] = []
+        for word in self.selection:
+            if not runs or not _SPACES.fullmatch(self.text, runs[-1][-1].end, word.start):
+                runs.append([])
+            runs[-1].append(word)
+        edges = ((run[0].start, run[-1].end, max(w.strength for w in run)) for run in runs)
+        return [Phrase(self.text[start:end], start, end, best) for start, end, best in edges]
+
+    def alternatives(self) -> list["Document"]:
+        """Up to three other selections, as the page offers them."""
+        from emphasis_core.selection.alternatives import alternatives
+
+        others = alternatives(self)
+        return [self.with_selection(self.words[index] for index in each) for each in others]
 
     def top(self, count: int) -> list[Word]:
         """The strongest words, best first. Only the body counts, unless there is none."""
@@ -103,8 +153,11 @@ class Structure:
 def heats(document: Document, ranking: Sequence[int] | None = None) -> list[float]:
     """How brightly a heatmap shows each word: its strength against the text's strongest.
 
-    A text with no strong word stays pale. `ranking` saves sorting the words again.
+    A text with no strong word stays pale, and one that the model cannot read stays unlit.
+    `ranking` saves sorting the words again.
     """
+    if not document.is_understood:
+        return [0.0] * len(document.words)
     ranking = ranking or document.ranking()
     strongest = max([_PALE, *(document.words[index].strength for index in ranking[:1])])
     suggestible = set(ranking)
@@ -147,7 +200,15 @@ def build_document(
     return Document(text, tuple(words), model)
 
 
-def with_language(document: Document, known: Collection[str]) -> Document:
-    """`known` holds the languages of the model that scored it."""
-    language = detect_language(document.text)
-    return replace(document, language=language, notices=language_notices(language, known))
+def with_language(document: Document, known: Collection[str] = ()) -> Document:
+    """`known` holds the languages of the model that scored it. With none, any will do.
+
+    An author's name or an address says nothing of the language, so the body alone is read.
+    """
+    text, words = document.text, document.words[:_SAMPLED_WORDS]
+    body = [word for word in words if word.role == "body"]
+    parts = groupby(words, key=lambda word: word.role == "body" or not body)
+    runs = [list(run) for is_read, run in parts if is_read]
+    language = detect_language(" ".join(text[run[0].start : run[-1].end] for run in runs))
+    notices = language_notices(language, known) if known else ()
+    return replace(document, language=language, notices=notices, is_understood=not notices)

@@ -1,7 +1,8 @@
 """The library's front door."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
@@ -10,7 +11,9 @@ from emphasis_core.errors import EmphasisError, explaining_missing_packages
 from emphasis_core.loading import open_model
 from emphasis_core.models.catalog import DEFAULT_MODEL, find_model
 from emphasis_core.models.configs import ModelConfig, read_config
+from emphasis_core.models.multilingual import MULTILINGUAL, languages_at_hand
 from emphasis_core.models.protocol import Model
+from emphasis_core.models.settings import SelectionRule
 from emphasis_core.models.spans import SpanModel
 from emphasis_core.reading.reader import Genre, score_texts
 from emphasis_core.selection.amount import select
@@ -26,25 +29,43 @@ class Emphasizer:
     """Scores the words of texts. Make one with `load`; threads may share it, and it pickles."""
 
     def __init__(
-        self, model: Model, name: str, config: ModelConfig, lender: SpanModel | None = None
+        self,
+        model: Model,
+        name: str,
+        config: ModelConfig,
+        lender: SpanModel | None = None,
+        open_multilingual: Callable[[], "Emphasizer"] | None = None,
     ) -> None:
         self._model, self._lender = model, lender
-        self._config = config
+        self._config, self._open_multilingual = config, open_multilingual
         self.name = name
         self._source: str | Path = name
 
     @classmethod
-    def load(cls, model: str | Path = DEFAULT_MODEL) -> "Emphasizer":
-        """Open a shipped model or a member by name, a model folder, a run, or a Hub repo."""
+    def load(cls, model: str | Path | None = None) -> "Emphasizer":
+        """Open a shipped model or a member by name, a model folder, a run, or a Hub repo.
+
+        With no name it is `fast`, and `multilingual` reads other languages if it is at hand.
+        """
+        if model is None:
+            return cls.unnamed(DEFAULT_MODEL)
         folder = find_model(model)
         emphasizer = cls(open_model(folder), str(model), read_config(folder))
         if folder.is_relative_to(Path(model).expanduser()):  # Another process may stand elsewhere.
             emphasizer._source = folder.resolve()
         return emphasizer
 
+    @classmethod
+    def unnamed(cls, default: str) -> "Emphasizer":
+        """Internal: a default model for a user who has named none, so another may step in."""
+        emphasizer = cls.load(default)
+        emphasizer._open_multilingual = _open_multilingual
+        return emphasizer
+
     def __reduce__(self) -> tuple[object, ...]:
         """A pickle holds no weights. It names the model, which is opened again."""
-        return type(self).load, (self._source,), {"name": self.name}
+        opening = type(self).unnamed if self._open_multilingual else type(self).load
+        return opening, (self._source,), {"name": self.name}
 
     def __call__(
         self,
@@ -90,17 +111,35 @@ class Emphasizer:
         batch_size: int = BATCH_SIZE,
     ) -> Iterator[Document]:
         """Internal: `pipe` for the project's own front ends, which have checked their choices."""
-        remaining, config = iter(texts), self._config
+        remaining = iter(texts)
         choices = replace(choices, may_be_empty=genre != "typed")
         while batch := list(islice(remaining, batch_size)):
             marked = [_read_marks(text, choices) for text in batch]
-            plain = [text for text, _ in marked]
-            scored = score_texts(
-                plain, self._model, config.passages, self.name, genre, self._lender
-            )
-            for document, (_, bold) in zip(scored, marked, strict=True):
-                document = with_language(_with_bold(document, bold), config.languages)
-                yield select(document, config.selection, choices)
+            scored = self._score([text for text, _ in marked], genre)
+            for (document, rule), (_, bold) in zip(scored, marked, strict=True):
+                yield select(_with_bold(document, bold), rule, choices)
+
+    def _score(self, texts: Sequence[str], genre: Genre) -> list[tuple[Document, SelectionRule]]:
+        """Each text's document, with the rule of the model that scored it."""
+        config = self._config
+        documents = score_texts(texts, self._model, config.passages, self.name, genre, self._lender)
+        rule = config.selection  # A house style was taught in its user's language, whichever it is.
+        scored = [
+            (with_language(d, () if rule.literal else config.languages), rule) for d in documents
+        ]
+        foreign = [number for number, (each, _) in enumerate(scored) if not each.is_understood]
+        known = languages_at_hand() if foreign and self._open_multilingual else ()
+        foreign = [number for number in foreign if scored[number][0].language in known]
+        if foreign and self._open_multilingual:
+            again = self._open_multilingual()._score([texts[number] for number in foreign], genre)
+            for number, result in zip(foreign, again, strict=True):
+                scored[number] = result
+        return scored
+
+
+@cache
+def _open_multilingual() -> Emphasizer:
+    return Emphasizer.load(MULTILINGUAL)
 
 
 def _read_marks(text: str, choices: Choices) -> tuple[str, list[Span]]:

@@ -4,8 +4,6 @@ from spacy.language import Language
 from spacy.tokens import Doc, Token
 
 from emphasis_core.emphasizer import Emphasizer
-from emphasis_core.exports.segments import phrases
-from emphasis_core.models.catalog import DEFAULT_MODEL
 
 SPANS_KEY = "emphasis"
 
@@ -28,11 +26,13 @@ class EmphasisComponent:
             for token in doc.char_span(word.start, word.end, alignment_mode="expand") or ():
                 token._.emphasis_score = max(token._.emphasis_score, word.score)
                 token._.emphasised |= word.selected
-        spans = (doc.char_span(*phrase, alignment_mode="expand") for phrase in phrases(document))
+        spans = (doc.char_span(p.start, p.end, alignment_mode="expand") for p in document.phrases)
         doc.spans[SPANS_KEY] = [span for span in spans if span]
         return doc
 
 
-@Language.factory("emphasis", default_config={"model": DEFAULT_MODEL, "top": None})
-def make_component(nlp: Language, name: str, model: str, top: int | None) -> EmphasisComponent:
+@Language.factory("emphasis", default_config={"model": None, "top": None})
+def make_component(
+    nlp: Language, name: str, model: str | None, top: int | None
+) -> EmphasisComponent:
     return EmphasisComponent(Emphasizer.load(model), top)

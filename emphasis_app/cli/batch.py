@@ -5,7 +5,6 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 
 from emphasis_app.cli.options import add_design, add_model_and_choices, read_choices
-from emphasis_core import Emphasizer
 from emphasis_core.exports.segments import without_controls
 from emphasis_core.formats.batch import Batch, design_for, next_step
 from emphasis_core.formats.catalog import EXTENSIONS
@@ -43,7 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="in a Word file, make each emphasis a revision to accept or reject",
     )
-    add_model_and_choices(parser, default=None)
+    add_model_and_choices(parser, "prose for decks and documents, or else fast")
     add_design(parser)
 
 
@@ -55,7 +54,7 @@ def run(options: Namespace) -> None:
     batch = Batch.read(options.file, ReadOptions.of(*reading))
     batch.check_output(options.output, options.colour, options.track_changes)
     design = design_for(options.file, options.output, options.look, options.shape, options.kit)
-    documents = batch.score(Emphasizer.load(options.model or batch.format.default_model), choices)
+    documents = batch.score(batch.emphasizer(options.model), choices)
     count, summary = len(batch.file.texts), Summary(batch)
     progress = tqdm(
         summary.counting(documents), total=count, unit=" texts", leave=False, disable=None

@@ -11,9 +11,9 @@ from emphasis_core.selection.choices import Choices
 MODEL_HELP = "a name from `emphasis models`, a model folder, or a Hub repo"
 
 
-def add_model_and_choices(parser: ArgumentParser, default: str | None = DEFAULT_MODEL) -> None:
-    usual = default or "prose for decks and documents, or else fast"
-    parser.add_argument("--model", default=default, help=f"{MODEL_HELP} (default: {usual})")
+def add_model_and_choices(parser: ArgumentParser, usual: str = DEFAULT_MODEL) -> None:
+    default = f"{usual}; for other languages, multilingual once it is downloaded"
+    parser.add_argument("--model", help=f"{MODEL_HELP} (default: {default})")
     parser.add_argument(
         "--top",
         type=_positive,

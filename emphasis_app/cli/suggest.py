@@ -35,6 +35,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="default: what the output file's extension says, or else ansi",
     )
     parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
+    parser.add_argument(
+        "--alternatives", action="store_true", help="after the suggestion, list other selections"
+    )
     parser.add_argument("--voice", help="for SSML: the name of a voice, which Azure needs")
     parser.add_argument(
         "--editable", action="store_true", help="for SVG: real text instead of outlines"
@@ -49,6 +52,8 @@ def run(options: Namespace) -> None:
         raise EmphasisError(f"A terminal cannot show a {format}. Add --output poster.{format}.")
     if options.kit and format in TEXT_FORMATS:
         raise EmphasisError("A kit is for posters. Add --output poster.png.")
+    if options.alternatives and format not in TEXT_FORMATS:
+        raise EmphasisError("A poster shows one selection. List the alternatives without --output.")
     if options.editable and format not in ("svg", "pdf"):  # A PDF's text always is.
         raise EmphasisError("Only an SVG can be made editable. Add --output poster.svg.")
     if options.editable and format == "svg":
@@ -60,7 +65,11 @@ def run(options: Namespace) -> None:
     (document,) = Emphasizer.load(options.model).documents([text], choices)
     notices += document.notices
     if format in TEXT_FORMATS:
-        content = f"{export(document, format, voice=options.voice)}\n".encode()
+        documents = [document, *(document.alternatives() if options.alternatives else ())]
+        lines = (f"{export(each, format, voice=options.voice)}\n" for each in documents)
+        content = ("" if format == "json" else "\n").join(lines).encode()
+        if options.alternatives and not documents[1:]:
+            notices.append("There is no other selection worth offering.")
     else:
         poster = make_poster(document, look=options.look, shape=options.shape, kit=options.kit)
         content = poster.file(format)

@@ -8,7 +8,6 @@ from emphasis_core.document import Document
 from emphasis_core.text.words import Span
 
 _CONTROLS = regex.compile(r"[^\P{Cc}\t\n\r]|\p{Cs}|\p{Noncharacter_Code_Point}")
-_SPACES = regex.compile(r"[\t\p{Zs}]*")
 
 
 class Segment(NamedTuple):
@@ -24,14 +23,8 @@ def without_controls(text: str) -> str:
 
 
 def phrases(document: Document) -> list[Span]:
-    """Selected words, joined where only spaces lie between them."""
-    spans: list[Span] = []
-    for word in document.selection:
-        if spans and _SPACES.fullmatch(document.text[spans[-1].end : word.start]):
-            spans[-1] = Span(spans[-1].start, word.end)
-        else:
-            spans.append(Span(word.start, word.end))
-    return spans
+    """Where the document's phrases lie."""
+    return [Span(phrase.start, phrase.end) for phrase in document.phrases]
 
 
 def segments(document: Document) -> list[Segment]:

@@ -1,12 +1,12 @@
 """SSML, for voices. Stress is louder than bold, so little of a selection gets it in full."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from emphasis_core.document import Document, Word
 from emphasis_core.exports.markup import escape
 from emphasis_core.exports.segments import phrases, segments
-from emphasis_core.selection.negation import find_negations
-from emphasis_core.selection.spans import find_spans
+from emphasis_core.selection.spans import Links
 
 # The share of readers who would mark a phrase, for it to be stressed in full.
 _STRONG = 0.5
@@ -44,12 +44,18 @@ def _speak(document: Document, voice: str | None, element: str, *attributes: str
 
 def _key_words(document: Document) -> Iterator[Word]:
     """A speaker stresses the strongest word of a span, and its negation, but not all of it."""
-    words, negations = document.words, set(find_negations(document).values())
-    yield from (word for word in document.selection if word.is_punctuation)  # In no span.
-    for span in find_spans(document):
+    words, links = document.words, Links.of(replace(document, literal=False))
+    stressed = set[int]()
+    for span in set(links.spans.values()):
         if selected := [index for index in span if words[index].selected]:
-            key = max(selected, key=lambda index: words[index].strength)
-            yield from (words[index] for index in selected if index == key or index in negations)
+            stressed.add(max(selected, key=lambda index: words[index].strength))
+            stressed.update(index for index in selected if index in links.scopes)
+    passed_over = {i for i in links.spans if words[i].selected and i not in stressed}
+    for index, word in enumerate(words):
+        # A sign inside a phrase is stressed only with the words on both sides of it.
+        is_sign = word.selected and word.is_punctuation
+        if index in stressed or (is_sign and passed_over.isdisjoint((index - 1, index + 1))):
+            yield word
 
 
 def _strong_phrases(document: Document) -> Iterator[bool]:

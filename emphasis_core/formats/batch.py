@@ -15,6 +15,7 @@ from emphasis_core.files import link_target, refuse_overwrite, write_whole
 from emphasis_core.formats.captions.burning import how_to_burn
 from emphasis_core.formats.catalog import Format, format_of
 from emphasis_core.formats.protocol import ReadOptions, SaveOptions, SourceFile, at_places
+from emphasis_core.formats.structure import fit_to_structure
 from emphasis_core.formats.tables.results import replacement_notice
 from emphasis_core.formats.tables.source import TableFile
 from emphasis_core.formats.text import Text
@@ -60,7 +61,7 @@ def emphasize_file(
     choices = Choices.of(top, density, keep_bold, always, never)
     batch = Batch.read(Path(file), ReadOptions.of(column, sheet, encoding, separator, header))
     design = design_for(batch.path, Path(output), look, shape, kit)
-    documents = batch.score(Emphasizer.load(model or batch.format.default_model), choices)
+    documents = batch.score(batch.emphasizer(model), choices)
     notices = batch.write(documents, Path(output), colour, design, track_changes)
     return [*notices, *next_step(Path(output), design)]
 
@@ -110,6 +111,10 @@ class Batch:
     def characters(self) -> int:
         """A text costs something even when it is empty."""
         return sum(len(text.content) + 1 for text in self.file.texts)
+
+    def emphasizer(self, model: str | Path | None) -> Emphasizer:
+        """The model that the user has named, or else the one for this kind of file."""
+        return Emphasizer.load(model) if model else Emphasizer.unnamed(self.format.default_model)
 
     def check_each(self, check: Callable[[Text], object]) -> None:
         """An error names the text's place."""
@@ -167,7 +172,11 @@ class Batch:
 
         def fitted(number: int, document: Document) -> Document:
             text = self.file.texts[number]
-            document = text.with_authors_bold(text.unmasked(self._spoken_only(document)))
+            document = text.unmasked(self._spoken_only(document))
+            if self.format.genre == "document":
+                is_default_amount = choices.top is None and choices.density is None
+                document = fit_to_structure(text, document, evens_lists=is_default_amount)
+            document = text.with_authors_bold(document)
             never = occurrences(document, choices.never)
             return self.file.attainable(
                 number, text.with_pins(document, pins.get(number, {}), never)

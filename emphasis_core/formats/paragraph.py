@@ -46,6 +46,10 @@ class Paragraph:
     """What must stay as it is, such as code."""
     links: Sequence[Span] = ()
     """Each is bold whole or not at all."""
+    in_list: object = None
+    """For an item of a list: anything that is equal for all the items of that list."""
+    is_prompt: bool = False
+    """Whether it is a template's own wording, such as "Click to add text"."""
 
     @classmethod
     def of_text(cls, text: str, bold: Sequence[Span] = ()) -> "Paragraph":
@@ -78,6 +82,12 @@ class Paragraph:
     @property
     def has_free_words(self) -> bool:
         return any(map(str.isalnum, self.free_text))
+
+    @property
+    def is_only_links(self) -> bool:
+        """As a menu or a table of contents is."""
+        rest = replace(self, locked=merged([*self.locked, *self.links]))
+        return bool(self.links) and not any(map(str.isalpha, rest.free_text))
 
     def is_bold(self, word: Word) -> bool:
         index = bisect_left(self.bold, (word.start + 1,)) - 1

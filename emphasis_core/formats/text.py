@@ -7,6 +7,7 @@ from functools import cached_property
 
 from emphasis_core.document import Document, Word
 from emphasis_core.formats.paragraph import Paragraph
+from emphasis_core.selection.pins import is_sign, with_pins
 from emphasis_core.text.words import Span, find_words
 
 # What a model reads in the place of code or a tag. It is no word, so it draws no emphasis.
@@ -91,7 +92,9 @@ class Text:
         if not self.whole.bold:
             return document
         chosen = (
-            paragraph.is_bold(word) and not word.is_punctuation if paragraph.bold else word.selected
+            paragraph.is_bold(word) and (not word.is_punctuation or is_sign(word.text))
+            if paragraph.bold
+            else word.selected
             for paragraph, own in zip(self.paragraphs, self.split(document), strict=True)
             for word in own.words
         )
@@ -105,8 +108,11 @@ class Text:
         """Apply pins, by word index. A link follows any word of it, unless one is in `never`."""
         if not pins and not self.whole.links:
             return document
+        units = self.units(document)
+        on_units = {i: pins[own] for unit in units for own in unit if own in pins for i in unit}
+        document = with_pins(document, on_units)
         words, chosen = document.words, dict[int, bool]()
-        for unit in self.units(document):
+        for unit in units:
             pinned = [pins[index] for index in unit if index in pins]
             is_new = any(words[i].selected and not self.whole.is_bold(words[i]) for i in unit)
             if pinned or is_new:

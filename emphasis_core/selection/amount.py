@@ -9,6 +9,7 @@ from itertools import accumulate, pairwise
 from emphasis_core.document import Document
 from emphasis_core.models.settings import SelectionRule
 from emphasis_core.selection.choices import Choices, occurrences
+from emphasis_core.selection.pins import with_pins, with_reasons, with_signs
 from emphasis_core.selection.spans import Links
 from emphasis_core.text.splitting import MAX_WHOLE_WORDS, line_breaks
 from emphasis_core.text.words import fold
@@ -23,10 +24,11 @@ def select(
     document: Document, rule: SelectionRule, choices: Choices, links: Links | None = None
 ) -> Document:
     """`links` saves finding the document's spans again."""
-    links = Links(document, {}, {}) if rule.literal else links or Links.of(document)
+    document = replace(document, literal=rule.literal)
+    links = Links.of(document) if rule.literal else links or Links.of(document)
     never = occurrences(document, choices.never)
     barred, suggestible = _depending_on(never, links), document.ranking()
-    ranked = [index for index in suggestible if index not in barred]
+    ranked = [index for index in suggestible if index not in barred and document.is_understood]
     reasons: dict[int, str] = {}
     if choices.keep_bold:
         reasons = {index: "" for index, word in enumerate(document.words) if word.selected}
@@ -42,29 +44,19 @@ def select(
         reasons = _standing_out(ranked, links, rule)
         if not reasons and not choices.may_be_empty:
             _take(ranked[:1], links, reasons)
-    if always := occurrences(document, choices.always):
-        _take(sorted(always), replace(links, spans={}), reasons)
-        words = (
-            replace(w, pinned=True) if i in always else w for i, w in enumerate(document.words)
-        )
+    if barred:
+        words = (replace(w, barred=i in barred) for i, w in enumerate(document.words))
         document = replace(document, words=tuple(words))
-    return with_reasons(document, {i: reason for i, reason in reasons.items() if i not in never})
-
-
-def with_reasons(document: Document, reasons: dict[int, str]) -> Document:
-    """`reasons` holds the words to select, each with why it came along, if it did."""
-    words = (
-        replace(word, selected=index in reasons, reason=reasons.get(index, ""))
-        if word.selected or index in reasons
-        else word
-        for index, word in enumerate(document.words)
-    )
-    return replace(document, words=tuple(words))
+    document = with_reasons(document, reasons)
+    if not choices.keep_bold:
+        document = with_signs(document, links, reasons)
+    always = occurrences(document, choices.always)
+    return with_pins(document, dict.fromkeys(always, True) | dict.fromkeys(never, False), links)
 
 
 def _take(indices: Iterable[int], links: Links, reasons: dict[int, str]) -> None:
     for index in indices:
-        reasons |= links.companions(index, reasons) | {index: ""}
+        reasons |= {index: ""} if index in reasons else links.companions(index, reasons)
 
 
 def _standing_out(ranked: Sequence[int], links: Links, rule: SelectionRule) -> dict[int, str]:
@@ -103,6 +95,9 @@ def _depending_on(never: Collection[int], links: Links) -> set[int]:
     dependants: dict[int, list[int]] = {}
     for index, negation in links.negations.items() if never else ():
         dependants.setdefault(negation, []).append(index)
+    for negation in links.scopes if never else ():
+        for index in links.negated(negation):
+            dependants.setdefault(index, []).append(negation)
     barred, waiting = set[int](), list(never)
     while waiting:
         for index in set(links.span(waiting.pop())) - barred:

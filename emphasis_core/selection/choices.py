@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
+from operator import contains
 
 from emphasis_core.document import Document
 from emphasis_core.errors import EmphasisError
-from emphasis_core.text.words import find_words, fold
+from emphasis_core.text.caseless import caseless
+from emphasis_core.text.words import find_words
 
 Words = tuple[str, ...]
 
@@ -47,18 +49,28 @@ class Choices:
 
 def occurrences(document: Document, phrases: frozenset[Words]) -> set[int]:
     """The indices of the words that spell any of these phrases, in any letter case."""
-    folded = tuple(fold(word.text) for word in document.words) if phrases else ()
-    return {
-        index
-        for size in set(map(len, phrases))
-        for start in range(len(folded))
-        if folded[start : start + size] in phrases
-        for index in range(start, min(start + size, len(folded)))
-    }
+    spellings = [_spellings(word.text) for word in document.words] if phrases else []
+    by_first_word: dict[str, list[Words]] = {}
+    for phrase in phrases:
+        by_first_word.setdefault(phrase[0], []).append(phrase)
+    found: set[int] = set()
+    for start, own in enumerate(spellings):
+        for phrase in (phrase for first in own for phrase in by_first_word.get(first, ())):
+            there = spellings[start : start + len(phrase)]
+            if len(there) == len(phrase) and all(map(contains, there, phrase)):
+                found.update(range(start, start + len(phrase)))
+    return found
+
+
+def _spellings(word: str) -> set[str]:
+    """`Acme's` spells `Acme` too, and `l'atelier` spells `atelier`. But `can't` is not `can`."""
+    spelt = caseless(word)
+    parts = [] if spelt.endswith("n't") else spelt.split("'")
+    return {spelt, *(part for part in parts if len(part) > 1)}
 
 
 def _phrases(given: Iterable[str]) -> frozenset[Words]:
     texts: Sequence[str] = [given] if isinstance(given, str) else list(given)
     if not all(isinstance(text, str) and find_words(text) for text in texts):
         raise EmphasisError("An entry of always or never has no word. Give words or phrases.")
-    return frozenset(tuple(fold(text[a:b]) for a, b in find_words(text)) for text in texts)
+    return frozenset(tuple(caseless(text[a:b]) for a, b in find_words(text)) for text in texts)

@@ -16,7 +16,7 @@ from emphasis_app.web.gradio_posts import endpoint_error
 from emphasis_app.web.markup import without_paths
 from emphasis_app.web.services.failures import ServerError, explaining_system_errors
 from emphasis_app.web.services.model_cache import ModelCache
-from emphasis_app.web.services.worker_models import model_bytes
+from emphasis_app.web.services.worker_models import default_model_bytes, model_bytes
 from emphasis_app.web.services.workers import WORKERS, Limits, Workers
 from emphasis_core import EmphasisError
 from emphasis_core.comparison import scoring
@@ -37,18 +37,18 @@ _KINDS: dict[type, str] = {str: "a string", int: "a whole number", list: "a list
 
 
 def add_endpoints(model_cache: ModelCache, workers: Workers) -> None:
-    def suggest(text: str, model: str = DEFAULT_MODEL, top: int = 0) -> dict[str, Any]:
+    def suggest(text: str, model: str = "", top: int = 0) -> dict[str, Any]:
         """Score the words of a text, and select the `top` best; at 0, those that stand out."""
         with _checked(text=(text, str), model=(model, str), top=(top, int)):
-            return to_record(model_cache.emphasizer(model)(text, top=top or None))
+            emphasizer = model_cache.emphasizer(model or DEFAULT_MODEL, is_default=not model)
+            return to_record(emphasizer(text, top=top or None))
 
-    async def suggest_many(
-        texts: list[str], model: str = DEFAULT_MODEL, top: int = 0
-    ) -> list[dict[str, Any]]:
+    async def suggest_many(texts: list[str], model: str = "", top: int = 0) -> list[dict[str, Any]]:
         """What `suggest` gives for each text of a list, in order."""
         with _checked(texts=(texts, list), model=(model, str), top=(top, int)):
             _check_texts(texts)
-            limits = Limits(model_bytes=model_bytes(model_cache.entry(model)))
+            needed = model_bytes(model_cache.entry(model)) if model else default_model_bytes()
+            limits = Limits(model_bytes=needed)
             return await workers.run(tasks.suggest_many, texts, model, top or None, limits=limits)
 
     async def poster(
@@ -60,7 +60,8 @@ def add_endpoints(model_cache: ModelCache, workers: Workers) -> None:
             TemporaryDirectory() as scratch,
         ):
             png = Path(scratch, "poster.png")
-            await workers.run(tasks.write_poster, text, look, shape, png)
+            limits = Limits(model_bytes=default_model_bytes())
+            await workers.run(tasks.write_poster, text, look, shape, png, limits=limits)
             stored = await run_sync(store().add, png)
             return gr.FileData(path=str(stored), orig_name=png.name, mime_type="image/png")
 

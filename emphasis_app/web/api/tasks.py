@@ -10,11 +10,12 @@ from emphasis_core.models.catalog import DEFAULT_MODEL
 
 
 def suggest_many(texts: list[str], model: str, top: int | None) -> list[dict[str, Any]]:
-    return list(map(to_record, worker_emphasizer(model).pipe(texts, top=top)))
+    emphasizer = worker_emphasizer(model or DEFAULT_MODEL, is_default=not model)
+    return list(map(to_record, emphasizer.pipe(texts, top=top)))
 
 
 def write_poster(text: str, look: str, shape: str, output: Path) -> None:
-    document = worker_emphasizer(DEFAULT_MODEL)(text)
+    document = worker_emphasizer(DEFAULT_MODEL, is_default=True)(text)
     if not document.words:
         raise EmphasisError("There is no text to make a poster of. Send one.")
     output.write_bytes(make_poster(document, look=look, shape=shape).file("png"))

@@ -18,6 +18,7 @@ from emphasis_app.web.widgets.table_question import question
 from emphasis_core import Document, EmphasisError
 from emphasis_core.formats.batch import ALL_TEXTS, Batch, needs_design, next_step
 from emphasis_core.formats.captions.caption import TimedFile
+from emphasis_core.formats.catalog import FORMATS
 from emphasis_core.formats.protocol import ReadOptions, SaveOptions
 from emphasis_core.formats.summary import Summary
 from emphasis_core.formats.tables.table import AmbiguousError
@@ -46,6 +47,10 @@ class BatchJob:
     """By text and word, both as indices, whether it is on or off."""
     public: bool
 
+    @property
+    def has_default_model(self) -> bool:
+        return self.model in (each.default_model for each in FORMATS)
+
     def read(self) -> Batch:
         batch = Batch.read(self.path, self.options)
         if self.public and (
@@ -59,7 +64,7 @@ class BatchJob:
 
     def documents(self, batch: Batch, part: slice = ALL_TEXTS) -> Iterator[Document]:
         """They are scored a page at a time, so that the file gets just what its preview showed."""
-        emphasizer = worker_emphasizer(self.model)
+        emphasizer = worker_emphasizer(self.model, is_default=self.has_default_model)
         scored = batch.score(emphasizer, self.choices, TEXTS_A_PAGE, self.pinned, part)
         for number, document in enumerate(scored):
             report_progress(number, len(batch.file.texts))

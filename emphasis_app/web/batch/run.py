@@ -9,7 +9,7 @@ from pathlib import Path
 from emphasis_app.web.batch.job import BatchJob, Outcome, Output, Preview, emphasise, make_preview
 from emphasis_app.web.services.failures import BusyError
 from emphasis_app.web.services.model_cache import ModelCache
-from emphasis_app.web.services.worker_models import model_bytes
+from emphasis_app.web.services.worker_models import default_model_bytes, model_bytes
 from emphasis_app.web.services.workers import Limits, Workers
 
 # Fewer than there are workers, so that previews, downloads and small files always get through.
@@ -32,8 +32,8 @@ class BatchRuns:
     ) -> Outcome:
         """The file is written into `folder`. It is first tried as a small one, with no turn."""
         limits, outcome, work = self._limits(job), None, partial(emphasise, job, output, folder)
-        if not limits.model_bytes:  # With a large model, no file is small.
-            outcome = await self._workers.run(work, True, on_progress=on_progress)
+        if job.has_default_model or not limits.model_bytes:  # With a large model, none is small.
+            outcome = await self._workers.run(work, True, limits=limits, on_progress=on_progress)
         if not outcome:
             slow = replace(limits, seconds=PUBLIC_SECONDS if job.public else OWN_SECONDS)
             with self._turn():
@@ -42,6 +42,8 @@ class BatchRuns:
         return outcome
 
     def _limits(self, job: BatchJob) -> Limits:
+        if job.has_default_model:
+            return Limits(model_bytes=default_model_bytes())
         return Limits(model_bytes=model_bytes(self._models.entry(job.model)))
 
     @contextmanager

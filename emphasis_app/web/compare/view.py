@@ -24,7 +24,7 @@ from emphasis_core.comparison.rows import (
 from emphasis_core.comparison.scoring import MAX_COMPARED_CHARACTERS
 from emphasis_core.comparison.single import SingleFindings
 from emphasis_core.document import build_document
-from emphasis_core.text.language import detect_language, language_notices
+from emphasis_core.text.language import detect_language, language_doubts
 
 _ABOUT = {
     "mean pool": "a word's mean score",
@@ -119,7 +119,7 @@ class _View:
             notes.append("Type a text, or choose an example.")
         if board.is_shortened:
             notes.append(f"Only the first {MAX_COMPARED_CHARACTERS:,} characters are compared.")
-        notes += language_notices(detect_language(board.text), board.ensemble.config.languages)
+        notes += language_doubts(detect_language(board.text), board.ensemble.config.languages)
         shown = "".join(map(notice, notes)) + loading_status(board.loading)
         return f'<div class="notes"><div>{shown}</div>{self._get_all()}</div>'
 

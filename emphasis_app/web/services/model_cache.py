@@ -3,6 +3,7 @@
 import threading
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -13,6 +14,7 @@ from emphasis_core import EmphasisError, Emphasizer
 from emphasis_core.loading import open_model
 from emphasis_core.models.catalog import DEFAULT_MODEL, Entry, list_models
 from emphasis_core.models.checkpoints import is_at_hand
+from emphasis_core.models.multilingual import MULTILINGUAL
 from emphasis_core.models.protocol import Model
 from emphasis_core.models.settings import Checkpoint
 from emphasis_core.models.spans import SpanModel
@@ -69,9 +71,11 @@ class ModelCache:
     def is_open(self, entry: Entry) -> bool:
         return entry.folder in self._models
 
-    def emphasizer(self, name: str) -> Emphasizer:
+    def emphasizer(self, name: str, *, is_default: bool = False) -> Emphasizer:
+        """For a model that the visitor has not named, `multilingual` may step in."""
         entry = self.entry(name)
-        return Emphasizer(self._with_cache(entry), name, entry.config, self.lender())
+        other = partial(self.emphasizer, MULTILINGUAL) if is_default else None
+        return Emphasizer(self._with_cache(entry), name, entry.config, self.lender(), other)
 
     def lender(self) -> SpanModel:
         """It gives other models their joins and roles."""

@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +13,18 @@ from emphasis_app.web.services.kit_tasks import write_kit, write_poster
 from emphasis_app.web.services.loader import Loader, Loading
 from emphasis_app.web.services.model_cache import ModelCache, missing_backbones
 from emphasis_app.web.services.workers import Workers
-from emphasis_app.web.studio.choices import other_choices
+from emphasis_app.web.studio.choices import other_choices, pins_in_force
 from emphasis_app.web.studio.draft import Draft
-from emphasis_app.web.studio.offer import better_model, first_download, while_loading
+from emphasis_app.web.studio.offer import better_model, first_download, stepping_in, while_loading
 from emphasis_app.web.studio.parts import part_rows
 from emphasis_app.web.widgets.amount import amount_choices
-from emphasis_app.web.widgets.heatmap import heatmap_notes, heatmap_passages, with_pins
+from emphasis_app.web.widgets.heatmap import heatmap_notes, heatmap_passages
 from emphasis_core import Document, EmphasisError, export
 from emphasis_core.models.catalog import DEFAULT_MODEL
+from emphasis_core.models.multilingual import MULTILINGUAL, languages_at_hand
 from emphasis_core.models.settings import Checkpoint
 from emphasis_core.poster.poster import EDITABLE_SVG, POSTER_FORMATS, set_poster
-from emphasis_core.selection.alternatives import alternatives
+from emphasis_core.selection.pins import with_pins
 
 EXPORTS = {
     "markdown": "Markdown",
@@ -36,6 +37,8 @@ EXPORTS = {
 _LONGEST_EXPORT_SHOWN = 60_000
 # Past this, alternatives would differ by dozens of spans, and slow every keystroke by a fifth.
 _LONGEST_WITH_ALTERNATIVES = 5_000
+# So many characters hold all that a text's language is told by.
+_OPENING = 1_500
 
 
 class ModelNotReadyError(EmphasisError):
@@ -56,19 +59,21 @@ class Studio:
 
     def heatmap(self, draft: Draft, shown: str | None = None) -> dict[str, Any]:
         """Markup for each passage, or None where the digests in `shown` say that it is the same."""
+        chosen, draft = draft.model, self._for_its_language(draft)
         missing, loading = self._missing(draft), self._loading(draft)
         suggested = self._suggested(draft, is_ready=not (missing or loading))
-        pinned = draft.pinned(suggested)
+        pinned = _pins(draft, suggested)
         document = with_pins(suggested, pinned)
         passages = heatmap_passages(document, pinned)
         digests = [hashlib.sha256(markup.encode()).hexdigest()[:16] for markup in passages]
         known = set(enumerate(str(shown).split()))
         choices = "" if missing or loading else self._other_choices(draft, suggested, document)
+        stepped_in = stepping_in(document) if draft.model != chosen else ""
         return {
             "passages": [None if (n, digests[n]) in known else p for n, p in enumerate(passages)],
             "digests": " ".join(digests),
             "notes": choices + heatmap_notes(document, pinned),
-            "offer": self._offer(draft.model, missing, loading, document),
+            "offer": stepped_in + self._offer(draft.model, missing, loading, document),
             "waiting": bool(loading) or any(map(self._downloads.is_active, missing)),
         }
 
@@ -119,6 +124,14 @@ class Studio:
         self._workers.run_from_thread(write_kit, self._kit_files.whole(kit), file)
         return {}
 
+    def _for_its_language(self, draft: Draft) -> Draft:
+        """`multilingual` steps in for the default model, if it is at hand and knows the text."""
+        if draft.model != DEFAULT_MODEL or not (known := languages_at_hand()):
+            return draft
+        opening = self._models.emphasizer(DEFAULT_MODEL)(draft.text[:_OPENING], top=0)
+        is_foreign = not opening.is_understood and opening.language in known
+        return draft.model_copy(update={"model": MULTILINGUAL}) if is_foreign else draft
+
     def _missing(self, draft: Draft) -> list[Checkpoint]:
         return missing_backbones(self._models.entry(draft.model))
 
@@ -154,6 +167,7 @@ class Studio:
         return next(emphasizer.documents([draft.text], choices))
 
     def _document(self, draft: Draft) -> Document:
+        draft = self._for_its_language(draft)
         if self._missing(draft):
             raise ModelNotReadyError(
                 f"Download {draft.model} for a poster, or choose another model."
@@ -161,14 +175,13 @@ class Studio:
         if self._loading(draft):
             raise ModelNotReadyError(f"There is no poster until {draft.model} has loaded.")
         suggested = self._suggested(draft, is_ready=True)
-        return with_pins(suggested, draft.pinned(suggested))
+        return with_pins(suggested, _pins(draft, suggested))
 
     def _offer(
         self, model: str, missing: Sequence[Checkpoint], loading: Loading | None, document: Document
     ) -> str:
         """A model that is still to be downloaded has not read the text, but names its languages."""
-        knows_it = document.language in self._models.entry(model).config.languages
-        better = "" if knows_it else better_model(document, self._models.entry("multilingual"))
+        better = better_model(document, self._models.entry(model), self._models.entry(MULTILINGUAL))
         if missing:
             return better + first_download(model, missing, self._downloads)
         return better + (while_loading(model, loading) if loading else "")
@@ -176,9 +189,12 @@ class Studio:
     def _other_choices(self, draft: Draft, suggested: Document, shown: Document) -> str:
         if len(draft.text) > _LONGEST_WITH_ALTERNATIVES:
             return ""
-        is_literal = self._models.entry(suggested.model).config.selection.literal
-        clicked = draft.pinned(suggested, only_clicked=True)
-        return other_choices(suggested, shown, alternatives(suggested, is_literal), clicked)
+        return other_choices(suggested, shown, draft.pinned(suggested, only_clicked=True))
+
+
+def _pins(draft: Draft, suggested: Document) -> Mapping[int, bool]:
+    clicked = draft.pinned(suggested, only_clicked=True)
+    return pins_in_force(suggested, draft.pinned(suggested), clicked)
 
 
 def _shown(exported: str) -> str:

@@ -10,17 +10,27 @@ from emphasis_app.web.widgets.downloads import loading_status, status
 from emphasis_core import Document
 from emphasis_core.models.catalog import DEFAULT_MODEL, SHIPPED_MODELS, Entry
 from emphasis_core.models.settings import Checkpoint
+from emphasis_core.text.language import LANGUAGE_NAMES, language_mismatch
 
 
-def better_model(document: Document, multilingual: Entry) -> str:
-    """The model's own doubts about a text, and a button if `multilingual` would have none."""
-    reasons = "".join(map(notice, document.notices))
-    if not reasons or document.language not in multilingual.config.languages:
+def better_model(document: Document, chosen: Entry, multilingual: Entry) -> str:
+    """For a language that the chosen model cannot read: why nothing is bold, and what to click."""
+    known = chosen.config.languages
+    if document.is_understood or document.language in known:
+        return ""
+    mismatch = language_mismatch(document.language, known)
+    reasons = notice(f"{mismatch}, so it suggests nothing. Click words to make them bold.")
+    if document.language not in multilingual.config.languages:
         return reasons
     missing = missing_backbones(multilingual)
     cost = f"a download of {size(missing)}" if missing else "no download"
     label = f"Use the model for {SHIPPED_MODELS[multilingual.name].lower()} ({cost})"
     return reasons + _button(label, "fetch", f' data-model="{multilingual.name}"')
+
+
+def stepping_in(document: Document) -> str:
+    language = LANGUAGE_NAMES.get(document.language, "another language")
+    return hint(f"This text seems to be in {language}, so the model multilingual reads it.")
 
 
 def first_download(model: str, missing: Sequence[Checkpoint], downloads: Downloads) -> str:

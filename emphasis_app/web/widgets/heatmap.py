@@ -27,21 +27,12 @@ _REASONS_SHOWN = 4
 _ROLES = {"attribution": "an attribution", "detail": "an address or a tag", "label": "a label"}
 
 
-def with_pins(document: Document, pinned: Mapping[int, bool]) -> Document:
-    """`pinned` says, by a word's index, whether it is pinned on or off."""
-    if not pinned:
-        return document
-    return document.with_selection(
-        word for index, word in enumerate(document.words) if pinned.get(index, word.selected)
-    )
-
-
 def heatmap_passages(document: Document, pinned: Mapping[int, bool]) -> list[str]:
     """Markup for each passage. Words are buttons that pin them."""
 
     def controls(index: int, word: Word) -> str:
         if word.is_punctuation:
-            return ""
+            return " data-selected" if word.selected else ""
         button = f' role="button" tabindex="-1" aria-pressed="{str(word.selected).lower()}"'
         if index in pinned:
             return f'{button} data-pinned aria-description="pinned"'
@@ -91,7 +82,7 @@ def _marked(document: Document, controls: Controls) -> Iterator[str]:
     """Each word with the text before it, and the last word with the text after it too."""
     text, words, cursor = document.text, document.words, 0
     ranking = document.ranking()
-    best = enumerate(ranking[:3], start=1)
+    best = enumerate(ranking[:3] if document.is_understood else (), start=1)
     ranks = {index: rank for rank, index in best if words[index].score > 1e-9}  # Gold has zeros.
     for index, (word, heat) in enumerate(zip(words, heats(document, ranking), strict=True)):
         kind = "mark" if word.is_punctuation else f"heat-{level(heat)}"

@@ -4,7 +4,7 @@ import codecs
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -94,9 +94,14 @@ class MarkdownFile(SourceFile):
         return edited(self._source, sorted(edits)).encode(self._encoding)
 
     def _paragraphs(self, tokens: Sequence[Token]) -> Iterator[tuple[str, Paragraph | str]]:
-        cursor = 0
-        for opening, token in pairwise([Token("start", "", 0), *tokens]):
-            if opening.type == "heading_open":
+        cursor, lists = 0, list[object]()
+        padded = [Token("start", "", 0)] * 2 + [*tokens]
+        for outer, opening, token in zip(padded, padded[1:], tokens, strict=False):
+            if token.type.endswith("_list_open"):
+                lists.append(object())
+            elif token.type.endswith("_list_close"):
+                lists.pop()
+            elif opening.type == "heading_open":
                 shown = (c.content for c in token.children or () if c.type != "html_inline")
                 yield "", "".join(shown)
             elif token.type in ("html_block", "code_block"):
@@ -106,7 +111,9 @@ class MarkdownFile(SourceFile):
                 cursor = places[-1] if places else cursor
                 if inline := self._read_inline(token, places):
                     self._placed.append(_Placed(inline, places))
-                    yield f"line {_lines_of(token)[0] + 1}", inline.paragraph
+                    in_list = lists[-1] if lists and outer.type == "list_item_open" else None
+                    place = f"line {_lines_of(token)[0] + 1}"
+                    yield place, replace(inline.paragraph, in_list=in_list)
 
     def _read_inline(self, token: Token, places: Sequence[int]) -> InlineMarkdown | None:
         """None if it has no prose that we can reach."""

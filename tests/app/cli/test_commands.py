@@ -33,6 +33,7 @@ def test_suggest_of_nothing_is_empty(cli):
         "language": "en",
         "notices": [],
         "words": [],
+        "phrases": [],
     }
 
 

@@ -9,7 +9,6 @@ from gradio_client.exceptions import AppError
 from playwright.sync_api import expect
 
 from emphasis_core import export, make_poster
-from emphasis_core.selection.alternatives import alternatives
 from tests.support.making import CASES, ROOT, bold
 from tests.support.pages import (
     copied_by,
@@ -104,10 +103,7 @@ def test_an_alternative_is_taken_with_one_click_and_the_suggestion_is_the_way_ba
     text = "Fresh bread and strong coffee, every morning from seven"
     write(page, text)
     choices, suggested = page.locator("#heatmap .choice"), fast(text)
-    offered = [
-        suggested.with_selection(suggested.words[index] for index in indices)
-        for indices in alternatives(suggested)
-    ]
+    offered = suggested.alternatives()
     assert len(offered) in (2, 3)
     expect(choices).to_have_text([" · ".join(bold(each)) for each in offered])
     drafts = page.evaluate("localStorage.length")

@@ -34,7 +34,7 @@ def test_what_markup_cannot_hold():
 def test_json_is_one_line_of_utf8_and_holds_any_text(marked):
     (line,) = export(marked, "json").encode().decode().splitlines()
     record = json.loads(line)
-    assert list(record) == ["text", "model", "language", "notices", "words"]
+    assert list(record) == ["text", "model", "language", "notices", "words", "phrases"]
     assert record["text"].encode("utf-16", "surrogatepass") == marked.text.encode(
         "utf-16", "surrogatepass"
     )

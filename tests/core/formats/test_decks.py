@@ -120,7 +120,7 @@ DOUBTFUL = [
 def test_a_word_is_coloured_only_where_it_can_be_read(deck, run, draw):
     draw(new_slide(deck))
     (bold,), notices = run(top=0, always="not", colour="#c2410c")
-    assert bold.text == "not"
+    assert bold.text == "not go"
     assert (b"C2410C" in etree.tostring(bold)) == (draw in READABLE)
     assert ("Slide 1: The colour may not be readable" in notices) == (draw in DOUBTFUL)
 

@@ -45,7 +45,7 @@ title: Revenue grew fast
 **Revenue grew** ***very fast***, **says** [**the report**](report.html "report") **and**
 `the code` **with** ![a chart](chart.png) <kbd>Press enter</kbd> <https://example.com/a>.
 
-> 1. **Costs fell** &amp; **sales rose**
+> 1. **Costs fell &amp; sales rose**
 
 | Region | Result |
 |---|---|

@@ -61,7 +61,7 @@ def test_timings_line_breaks_and_italics_are_kept(rewrite, format):
         (1000, 3200, "We never planned to"),
         (3200, 6000, r"<i>cross the ocean</i>\Nin a wooden boat."),
     ]
-    assert bold(written) == ["never", "ocean"]
+    assert bold(written) == ["never", "planned", "ocean"]
 
 
 def test_webvtt_keeps_its_settings_names_notes_and_entities(rewrite, tmp_path):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
+from dataclasses import replace
 
 from emphasis_core.formats.office.deck.slide import Shape, Slide
 from emphasis_core.formats.office.deck.tables import Cell, cells_of
@@ -53,6 +54,7 @@ class SlideParagraph:
             reason = LeftAlone.EQUATION
         shrunk = attribute(self._element.getparent(), "bodyPr/normAutofit", "fontScale")
         paragraph = Paragraph("".join(self._texts)) if inherits_bold else Paragraph.of_runs(runs)
+        paragraph = replace(paragraph, in_list=self._list(), is_prompt=self._is_prompt())
         return Printed(paragraph, page, max(sizes) * fraction(shrunk or "100%"), reason)
 
     def apply(self, changes: Sequence[Change], colour_of: Callable[[Element], str | None]) -> None:
@@ -68,8 +70,26 @@ class SlideParagraph:
                 run.addprevious(piece)
             self._element.remove(run)
 
+    def _list(self) -> object:
+        """The bulleted paragraphs of one level in one shape are a list."""
+        for properties in (*find_all(self._element, "pPr"), *self._levels()):
+            for name in map(name_of, find_all(properties, "*")):
+                if name in ("buNone", "buChar", "buAutoNum", "buBlip"):
+                    level = attribute(self._element, "pPr", "lvl") or "0"
+                    return None if name == "buNone" else (self.shape, id(self.cell), level)
+        return None
+
+    def _is_prompt(self) -> bool:
+        """Whether it only repeats what its layout or its master shows in an empty placeholder."""
+        prompts = (each for shape in self.shape.ancestors for each in find_all(shape, "txBody/p"))
+        own = "".join(self._texts).strip()
+        return any("".join(each.itertext("{*}t")).strip() == own for each in prompts)
+
     def _defaults(self) -> list[Element]:
-        """The run properties of its list level, from the shape's own up to the deck's."""
+        return [each for level in self._levels() for each in find_all(level, "defRPr")]
+
+    def _levels(self) -> list[Element]:
+        """The properties of its list level, from the shape's own up to the deck's."""
         lists = [
             find(self._element.getparent(), "lstStyle"),
             *(find(each, "txBody/lstStyle") for each in self.shape.ancestors),
@@ -79,7 +99,7 @@ class SlideParagraph:
             find(self.slide.presentation, "defaultTextStyle"),
         ]
         level = int(attribute(self._element, "pPr", "lvl") or 0) + 1
-        return [each for styles in lists for each in find_all(styles, f"lvl{level}pPr/defRPr")]
+        return [each for styles in lists for each in find_all(styles, f"lvl{level}pPr")]
 
 
 def paragraphs_of(slide: Slide) -> Iterator[SlideParagraph]:

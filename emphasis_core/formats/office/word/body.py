@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from emphasis_core.formats.office.inheritance import first_value
 from emphasis_core.formats.office.page import LeftAlone, Printed
 from emphasis_core.formats.office.word.styles import RunLook, Styles
 from emphasis_core.formats.office.word.tables import Cell, cells_of
@@ -38,6 +39,7 @@ class WordParagraph:
     items: Sequence[Item]
     cells: Sequence[Cell]
     """The table cells around it, innermost first."""
+    in_list: object
 
     def printed(self) -> Printed | None:
         """None if it shows no text."""
@@ -46,6 +48,8 @@ class WordParagraph:
         paragraph, reason = Paragraph.of_runs(item.run for item in self.items), None
         if all(item.run.bold and not item.look.has_own_bold for item in shown):
             paragraph, reason = Paragraph(paragraph.text), LeftAlone.INHERITS_BOLD
+        is_prompt = all(item.look.is_prompt for item in shown)
+        paragraph = replace(paragraph, in_list=self.in_list, is_prompt=is_prompt)
         if self.cells and self.cells[0].is_header:
             reason = LeftAlone.TABLE_HEADER
         return Printed(paragraph, self.pages[-1], max(item.look.points for item in shown), reason)
@@ -72,6 +76,7 @@ class _Field:
 class Body:
     def __init__(self, root: Element, styles: Styles) -> None:
         self._styles, self._page, self._number = styles, 1, 0
+        self._last_unnumbered = 0
         self._fields: list[_Field] = []
         self._looks: dict[tuple[object, ...], RunLook] = {}
         self.counts = Counter[LeftAlone]()
@@ -105,7 +110,16 @@ class Body:
         self.counts[LeftAlone.TEXT_BOX] += _paragraphs_in_text_boxes(element)
         pages = range(first_page, self._page + 1)
         self._page += find(element, "pPr/sectPr") is not None
-        return WordParagraph(element, self._number, pages, items, context.cells)
+        in_list = self._list([element, *styles])
+        return WordParagraph(element, self._number, pages, items, context.cells, in_list)
+
+    def _list(self, sources: Sequence[Element]) -> object:
+        """Lists share their numbering, so any other paragraph starts a new one."""
+        numbering = first_value(sources, "pPr/numPr/numId") or "0"
+        if numbering == "0":
+            self._last_unnumbered = self._number
+            return None
+        return self._last_unnumbered, numbering, first_value(sources, "pPr/numPr/ilvl") or "0"
 
     def _items(self, run: Element, look: RunLook, context: _Context) -> Iterator[Item]:
         for element in run:

@@ -73,6 +73,7 @@ class RunLook:
         )
         self.sources = [run, *character, *paragraph, *table, *styles.defaults]
         self.is_hidden = self._toggle("vanish")
+        self.is_prompt = any(_name(style).lower() == "placeholder text" for style in character)
         self.points = _points(first_value(self.sources, "rPr/sz"))
         font = first_value(self.sources, "rPr/rFonts", "ascii") or ""
         self.is_code = (bool(MONOSPACED.search(font)) and not styles.is_typewritten) or any(
