@@ -7,7 +7,7 @@ RUNS ?= $(HOME)/emphasis-runs
 unexport PYTHONDONTWRITEBYTECODE
 COMPILE := $(BIN)/python -c 'import emphasis_app.web.server, emphasis_app.cli.suggest, emphasis_core.networks.member'
 
-.PHONY: run test lint setup bench ideas reproduce
+.PHONY: run test lint setup bench reproduce
 
 run: setup
 	$(BIN)/emphasis serve --open $(ARGS)
@@ -28,10 +28,6 @@ setup: .venv/installed
 
 bench: .venv/with-bench
 	$(BIN)/python -m benchmarks.speed
-
-ideas: setup
-	$(BIN)/emphasis data
-	$(BIN)/python -m benchmarks.ideas --out $(RUNS) $(ARGS)
 
 reproduce: setup
 	$(BIN)/emphasis data

@@ -11,8 +11,8 @@ from emphasis_core import Document, Emphasizer
 from emphasis_core.text.bold import read_bold
 from emphasis_core.text.language import ENGLISH, LANGUAGE_NAMES, detect_language
 from emphasis_core.text.words import Span
-from training.data.corpora import QUOTES
 from training.data.corpus import read_corpus
+from training.data.shared_tasks import QUOTES
 from training.data.typed import TypedText
 from training.packaging.card import markdown_table
 

@@ -51,8 +51,8 @@ def _dev_score(name: str, run: Many) -> str:
 
     from emphasis_core.models.catalog import find_model
     from emphasis_core.models.configs import read_config
-    from training.data.corpora import QUOTES
     from training.data.corpus import read_corpus
+    from training.data.shared_tasks import QUOTES
     from training.evaluation.metric import Matches
 
     if name not in ("KeyBERT", "roberta-base"):

@@ -7,7 +7,7 @@ the other fifth is noted, and the stage then trains afresh on all of train for t
 import argparse
 import json
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -19,12 +19,13 @@ from torch import Tensor
 from emphasis_core.files import write_whole
 from emphasis_core.models.settings import LayerRange, RankerSettings
 from emphasis_core.networks.backbone import Backbone
-from training.data.corpora import QUOTES
 from training.data.corpus import read_corpus
 from training.data.example import Example
 from training.data.folds import make_folds
+from training.data.shared_tasks import QUOTES
 from training.evaluation.metric import Matches
 from training.learning.features import frozen_features
+from training.learning.loop import Progress
 from training.learning.two_stage import TwoStageLearner
 from training.packaging.card import markdown_table
 from training.recipes.parts import TwoStageRecipe
@@ -90,7 +91,7 @@ class Experiment:
     def _best_epoch(
         self,
         recipe: TwoStageRecipe,
-        fit: Callable[[TwoStageLearner, Sequence[int]], Iterator[float]],
+        fit: Callable[[TwoStageLearner, Sequence[int]], Progress],
     ) -> int:
         learner, scores = self._learner(recipe), []
         for loss in fit(learner, self.split.train):
@@ -108,7 +109,7 @@ class Experiment:
         return Matches.of([self.examples[text].shares for text in texts], learner.predict(texts))
 
 
-def _fit_second(learner: TwoStageLearner, texts: Sequence[int]) -> Iterator[float]:
+def _fit_second(learner: TwoStageLearner, texts: Sequence[int]) -> Progress:
     list(learner.fit_first(texts))
     return learner.fit_second(texts)
 

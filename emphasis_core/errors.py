@@ -38,7 +38,7 @@ def brief(error: BaseException) -> str:
     return lines[0][:240].rstrip(". ") if lines else type(error).__name__
 
 
-def unreadable(error: ValueError) -> str:
+def unreadable(error: Exception) -> str:
     """Why a file that we wrote cannot be read. A validator's own words would help nobody here."""
     if not isinstance(error, ValidationError):
         return brief(error)

@@ -22,6 +22,7 @@ from emphasis_core.models.settings import SpanSettings
 def open_model(folder: Path, open_member: Callable[[str], Model] | None = None) -> Model:
     """`open_member` gives a fusion its members by name, for a caller who keeps them open."""
     config = read_config(folder)
+    folder = folder.with_name(config.files_of) if config.files_of else folder
     verify(folder, config)
     try:
         with explaining_missing_packages(f"A model of kind {config.kind}"):

@@ -58,7 +58,10 @@ def train(run: Run, storage_url: str | None = None) -> Path:
             if (report := read_report(run.model_folder)) and report.verdict:
                 for contestant in report.verdict.contestants:
                     run.announce(str(contestant))
-                run.announce(report.conclusion)
+                run.announce(str(report.verdict))
+                for result in report.phrases:
+                    figures = (f"{name.lower()} {v:.0f}%" for name, v in result.figures.items())
+                    run.announce(f"held-out {result.corpus}: {', '.join(figures)}")
             run.announce("finished")
     return run.model_folder
 

@@ -10,7 +10,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "student",
         nargs="?",
-        default="fast",
+        default="student",
         metavar="PRESET_OR_TOML",
         help="the student's recipe (default: %(default)s)",
     )
@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--texts",
         action="append",
         metavar="SOURCE",
-        help="a file with one text a line, fortunes, wordnet or corpus-test; "
+        help="a file with one text a line, short-texts, fortunes, wordnet or corpus-test; "
         "repeat it for several (default: the recipe's)",
     )
     add_run_arguments(parser)
@@ -32,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     from training.distillation.student import student_recipe
-    from training.recipes.loading import load_recipe
+    from training.migrations.runs import recipe_for
 
-    student = load_recipe(options.student)
+    student = recipe_for(options.out, options.student)
     train_recipe(student_recipe(student, options.teacher or [], options.texts or []), options)

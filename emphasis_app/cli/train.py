@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "recipe", metavar="PRESET_OR_TOML", help="a preset such as quick, or a recipe file"
+        "recipe", metavar="PRESET_OR_TOML", help="a preset such as style or quick, or a recipe file"
     )
     add_run_arguments(parser)
 
@@ -39,17 +39,16 @@ def add_run_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from training.recipes.loading import load_recipe
+    from training.migrations.runs import recipe_for
 
-    train_recipe(load_recipe(options.recipe), options)
+    train_recipe(recipe_for(options.out, options.recipe), options)
 
 
 def train_recipe(recipe: "Recipe", options: Namespace) -> None:
-    from training.data.sources import read_corpora, read_data
+    from training.migrations.runs import data_for
     from training.runs.run import Run
 
-    own, dev = options.corpus, options.dev
-    data = read_data(own, dev) if own else read_corpora(recipe.corpora, dev)
+    data = data_for(options.out, recipe, options.corpus, options.dev)
     opened = Run.open(options.out, recipe, data, _say)
 
     from training.pipeline import train  # After the checks: importing torch takes seconds.

@@ -21,7 +21,7 @@ from emphasis_core.models.settings import (
 from emphasis_core.strict_model import StrictModel
 from emphasis_core.text.splitting import PassageKind
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 CONFIG_FILE = "config.json"
 WEIGHTS_FILE = "weights.safetensors"
 REPORT_FILE = "report.json"
@@ -43,6 +43,8 @@ class BaseConfig(StrictModel):
     format_version: int = FORMAT_VERSION
     libraries: dict[str, str] = {}
     checksums: dict[_FileName, str] = {}
+    files_of: _FileName | None = None
+    """A model in the folder beside this one, which has the same files and holds them for both."""
     selection: SelectionRule = SelectionRule()
     dev_score: float | None = None
     languages: tuple[str, ...] = ("en",)

@@ -24,6 +24,8 @@ class SharedBatch:
     """Passages, with the work on them that several models can share."""
 
     passages: Sequence[Passage]
+    is_exact: bool = True
+    """If not, a passage's scores may move a little with its neighbours, for the sake of speed."""
     _done: dict[Hashable, Any] = field(default_factory=dict)
 
     def once(self, key: Hashable, compute: Callable[[], Value]) -> Value:

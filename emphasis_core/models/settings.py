@@ -94,6 +94,8 @@ class SelectionRule(StrictModel):
     floor: float = 0.25
     literal: bool = False
     """For a house style: just what reaches the floor, with no negations, even if that is none."""
+    own_joins: bool = False
+    """Whether a literal model learnt the joins of its style too."""
 
     @model_validator(mode="before")
     @classmethod

@@ -45,6 +45,21 @@ def open_text_model(folder: Path, config: Any) -> nn.Module:
     return reader.eval().requires_grad_(False)
 
 
+def check_vocabulary(tokenizer: Any, model: Any, name: str) -> None:
+    """Special pieces that were added later do no harm, since a typed text never becomes one."""
+    added = tokenizer.added_tokens_decoder.items()
+    used = [tokenizer.pad_token_id or 0, *(n for n, piece in added if not piece.special)]
+    pieces, rows = (
+        max(tokenizer.vocab_size, max(used) + 1),
+        len(model.get_input_embeddings().weight),
+    )
+    if pieces > rows:
+        raise EmphasisError(
+            f"The tokenizer of {name} has {pieces:,} pieces, but its model has embeddings for only "
+            f"{rows:,}. Put the tokenizer that it was trained with in its folder."
+        )
+
+
 def width_and_depth(model: nn.Module, ids: list[int], name: str) -> tuple[int, int]:
     """From a trial pass. The stack ends where a layer pools the pieces or changes the width."""
     inputs = torch.tensor([ids])

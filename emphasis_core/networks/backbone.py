@@ -20,7 +20,12 @@ from emphasis_core.models.families import family_of
 from emphasis_core.models.pieces import MOST_PIECES, Pieces
 from emphasis_core.models.settings import Checkpoint, LayerRange
 from emphasis_core.networks.adapters import TunedWeights
-from emphasis_core.networks.architecture import open_text_model, text_model_config, width_and_depth
+from emphasis_core.networks.architecture import (
+    check_vocabulary,
+    open_text_model,
+    text_model_config,
+    width_and_depth,
+)
 from emphasis_core.networks.devices import best_device, explaining_device_errors
 from emphasis_core.networks.int8 import has_int8, to_int8
 from emphasis_core.text.passage import Passage
@@ -50,6 +55,7 @@ class Backbone:
                 folder, trust_remote_code=False
             )
             self.model = open_text_model(folder, config)
+            check_vocabulary(self.tokenizer, self.model, name)
             self.width, self.depth = (
                 (int(config.hidden_size), int(config.num_hidden_layers))
                 if self.family.layers

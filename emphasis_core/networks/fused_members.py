@@ -26,13 +26,13 @@ class Fusion(Model):
 
 
 def predict_each(
-    members: Mapping[str, Model], passages: Sequence[Passage]
+    members: Mapping[str, Model], passages: Sequence[Passage], is_exact: bool = True
 ) -> list[dict[str, Scores]]:
     """For each passage, each member's scores, with one pass through each frozen backbone."""
     groups = _by_int8_backbone(members)
 
     def predict(indices: list[int]) -> list[dict[str, Scores]]:
-        batch = SharedBatch([passages[index] for index in indices])
+        batch = SharedBatch([passages[index] for index in indices], is_exact)
 
         def run(names: Iterable[str]) -> dict[str, list[Scores]]:
             return {name: members[name].predict_batch(batch) for name in names}
@@ -41,7 +41,7 @@ def predict_each(
         by_member = [found[name] for name in members]
         return [dict(zip(members, scores, strict=True)) for scores in zip(*by_member, strict=True)]
 
-    return in_batches(passages, predict, _INT8_BATCH_SIZE if groups else None)
+    return in_batches(passages, predict, _INT8_BATCH_SIZE if groups and is_exact else None)
 
 
 def _by_int8_backbone(members: Mapping[str, Model]) -> list[list[str]]:

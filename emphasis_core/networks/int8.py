@@ -27,8 +27,10 @@ _WEIGHT_LEVELS = 63
 
 
 def has_int8(device: torch.device) -> bool:
-    """FBGEMM needs an x86 processor with AVX2, and an accelerator has no need of it."""
-    return device.type == "cpu" and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    """It takes FBGEMM, which needs AVX2 and is not in every build. A GPU has no need of it."""
+    has_fbgemm = torch.backends.quantized.engine in ("x86", "fbgemm")
+    has_avx = torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    return device.type == "cpu" and has_fbgemm and has_avx
 
 
 def to_int8(model: nn.Module, layers: Container[int], source: nn.Module | None = None) -> None:
@@ -58,7 +60,7 @@ class Int8Linear(nn.Module):
         self.bias = torch.zeros(len(weight)) if bias is None else bias.clone()
 
     def forward(self, inputs: Tensor) -> Tensor:
-        through: Any = _Through
+        through: Any = StraightThroughEstimator
         return through.apply(inputs, self) if inputs.requires_grad else self.forwards(inputs)
 
     def forwards(self, rows: Tensor) -> Tensor:
@@ -74,7 +76,7 @@ class Int8Linear(nn.Module):
         return _pack(levels.contiguous(), torch.ones(len(levels)))
 
 
-class _Through(torch.autograd.Function):
+class StraightThroughEstimator(torch.autograd.Function):
     """Gradients pass as if nothing had been rounded, so that adapters can learn beside the map."""
 
     @staticmethod

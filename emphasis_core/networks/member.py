@@ -17,8 +17,19 @@ from emphasis_core.networks.head import Head
 from emphasis_core.networks.head_stack import HeadStack
 from emphasis_core.networks.tagger import open_tagger
 from emphasis_core.networks.token_features import TokenFeatures, token_features
-from emphasis_core.networks.weights import load_weights, split_folds, under
+from emphasis_core.networks.weights import Weights, load_weights, split_folds, under
 from emphasis_core.text.passage import Passage
+
+
+def load_fold(
+    head: Head, weights: Weights, lora_scale: float, device: torch.device
+) -> tuple[Head, TunedWeights | None]:
+    """The head with its weights, and what that fold changed in the backbone."""
+    head.load_state_dict(under("head", weights))
+    with explaining_device_errors(device):
+        tuned = {name: own.to(device) for name, own in under("backbone", weights).items()}
+        head.to(device).eval()
+    return head, TunedWeights.from_stored(tuned, lora_scale) if tuned else None
 
 
 class Member(Model):
@@ -33,12 +44,7 @@ class Member(Model):
         self.folds: list[tuple[Head, TunedWeights | None]] = []
         for weights in split_folds(load_weights(folder / WEIGHTS_FILE)):
             head = Head(config.head, layers, self.backbone.width)
-            head.load_state_dict(under("head", weights))
-            with explaining_device_errors(device):
-                tuned = {name: own.to(device) for name, own in under("backbone", weights).items()}
-                head.to(device).eval()
-            changes = TunedWeights.from_stored(tuned, config.lora_scale) if tuned else None
-            self.folds.append((head, changes))
+            self.folds.append(load_fold(head, weights, config.lora_scale, device))
 
     def predict(self, passages: Sequence[Passage]) -> list[Scores]:
         return in_batches(
@@ -58,7 +64,7 @@ class Member(Model):
         )
 
         # Rounding to int8 magnifies the last digits that padding changes, so passages go alone.
-        together = [[own] for own in pieces] if backbone.is_int8 else [pieces]
+        together = [[own] for own in pieces] if backbone.is_int8 and batch.is_exact else [pieces]
 
         def read(changes: TunedWeights | None = None) -> Tensor:
             return torch.cat([backbone.read(own, reading, changes) for own in together])

@@ -13,10 +13,11 @@ from emphasis_core.models.spans import OUTPUT_SIZE, ROLES, Outputs, SpanModel
 from emphasis_core.networks.adapters import TunedWeights
 from emphasis_core.networks.backbone import shared_backbone
 from emphasis_core.networks.batching import in_batches
-from emphasis_core.networks.devices import explaining_device_errors, in_full_precision
+from emphasis_core.networks.devices import in_full_precision
 from emphasis_core.networks.head import Head
+from emphasis_core.networks.member import load_fold
 from emphasis_core.networks.token_features import TokenFeatures, span_features
-from emphasis_core.networks.weights import load_weights, split_folds, under
+from emphasis_core.networks.weights import load_weights, split_folds
 from emphasis_core.text.passage import Passage
 
 
@@ -38,24 +39,24 @@ class SpanMember(SpanModel):
     def __init__(self, folder: Path, config: MemberConfig, settings: SpanSettings) -> None:
         self.config, self.settings = config, settings
         self.backbone = shared_backbone(config.backbone)
-        (weights,) = split_folds(load_weights(folder / WEIGHTS_FILE))
         layers, device = config.reading.layer_numbers(self.backbone.depth), self.backbone.device
-        head = SpanHead(config.head, len(layers), self.backbone.width)
-        head.load_state_dict(under("head", weights))
-        with explaining_device_errors(device):
-            tuned = {name: own.to(device) for name, own in under("backbone", weights).items()}
-            head.to(device).eval()
-        self.folds = [(head, TunedWeights.from_stored(tuned, config.lora_scale))]
+        self.folds: list[tuple[Head, TunedWeights | None]] = []
+        for weights in split_folds(load_weights(folder / WEIGHTS_FILE)):
+            head = SpanHead(config.head, len(layers), self.backbone.width)
+            self.folds.append(load_fold(head, weights, config.lora_scale, device))
 
     def outputs(self, passages: Sequence[Passage]) -> list[Outputs]:
         return in_batches(passages, lambda batch: self._run([passages[i] for i in batch]))
 
     @torch.inference_mode()
     def _run(self, passages: Sequence[Passage]) -> list[Outputs]:
-        backbone, ((head, changes),) = self.backbone, self.folds
+        """The mean of the fold models."""
+        backbone, by_fold = self.backbone, []
         pieces = [backbone.split(p.with_line_marks(), self.config.uncased) for p in passages]
         features = TokenFeatures.join(list(map(span_features, passages)), backbone.device)
-        vectors = backbone.read(pieces, self.config.reading, changes)
-        with in_full_precision(backbone.device):
-            rows = probabilities(head(vectors, features)).cpu().numpy()
+        for head, changes in self.folds:
+            vectors = backbone.read(pieces, self.config.reading, changes)
+            with in_full_precision(backbone.device):
+                by_fold.append(probabilities(head(vectors, features)))
+        rows = torch.stack(by_fold).mean(dim=0).cpu().numpy()
         return [row[: len(passage)] for row, passage in zip(rows, passages, strict=True)]

@@ -1,12 +1,12 @@
 """What a head reads about tokens besides the backbone's vectors."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor
 
-from emphasis_core.models.shapes import SHAPE_SIZE, span_shapes, word_shapes
+from emphasis_core.models.shapes import span_shapes, word_shapes
 from emphasis_core.networks.tagger import Tagger
 from emphasis_core.text.passage import Passage
 
@@ -31,13 +31,6 @@ class TokenFeatures:
     def join(cls, parts: Sequence["TokenFeatures"], device: torch.device) -> "TokenFeatures":
         columns = zip(*((p.lengths, p.shapes, p.tags, p.characters) for p in parts), strict=True)
         return cls(*(torch.cat(column).to(device) for column in columns))
-
-    def with_places_dropped(self, rate: float) -> "TokenFeatures":
-        """As if some of the passages, drawn at random, stood on their own."""
-        dropped = torch.rand(len(self.lengths), device=self.lengths.device) < rate
-        shapes = self.shapes.clone()
-        shapes[dropped.repeat_interleave(self.lengths), SHAPE_SIZE:] = 0
-        return replace(self, shapes=shapes)
 
 
 def token_features(passages: Sequence[Passage], tagger: Tagger | None) -> list[TokenFeatures]:

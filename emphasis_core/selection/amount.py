@@ -9,6 +9,7 @@ from itertools import accumulate, pairwise
 from emphasis_core.document import Document
 from emphasis_core.models.settings import SelectionRule
 from emphasis_core.selection.choices import Choices, occurrences
+from emphasis_core.selection.literal import likeliest_bold
 from emphasis_core.selection.pins import with_pins, with_reasons, with_signs
 from emphasis_core.selection.spans import Links
 from emphasis_core.text.splitting import MAX_WHOLE_WORDS, line_breaks
@@ -29,6 +30,7 @@ def select(
     never = occurrences(document, choices.never)
     barred, suggestible = _depending_on(never, links), document.ranking()
     ranked = [index for index in suggestible if index not in barred and document.is_understood]
+    is_learnt = rule.own_joins and choices.top is None and choices.density is None
     reasons: dict[int, str] = {}
     if choices.keep_bold:
         reasons = {index: "" for index, word in enumerate(document.words) if word.selected}
@@ -37,6 +39,8 @@ def select(
     elif choices.density is not None:
         wanted = max(round(choices.density * len(suggestible)), choices.density > 0)
         _take((index for index in ranked if len(reasons) < wanted), links, reasons)
+    elif is_learnt:
+        reasons = {i: "" for i in likeliest_bold(document, rule.floor) if i not in barred}
     elif rule.literal:
         _take((i for i in ranked if document.words[i].message >= rule.floor), links, reasons)
     else:
@@ -48,7 +52,7 @@ def select(
         words = (replace(w, barred=i in barred) for i, w in enumerate(document.words))
         document = replace(document, words=tuple(words))
     document = with_reasons(document, reasons)
-    if not choices.keep_bold:
+    if not (choices.keep_bold or is_learnt):
         document = with_signs(document, links, reasons)
     always = occurrences(document, choices.always)
     return with_pins(document, dict.fromkeys(always, True) | dict.fromkeys(never, False), links)

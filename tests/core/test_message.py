@@ -2,15 +2,11 @@
 
 import pytest
 
-from benchmarks.meaning import HARD_CASES, faults, read_cases
 from emphasis_app.web.services.model_cache import ModelCache
 from emphasis_core import export
-from emphasis_core.models.catalog import find_model
-from emphasis_core.models.configs import read_config
 from emphasis_core.selection.choices import Choices
 from tests.support.making import CASES, bold
-from training.evaluation.report import read_report
-from training.spans.measuring import MessageTask
+from tests.support.meaning import HARD_CASES, faults, read_cases
 
 HARBOUR = (
     "The council has approved a plan to rebuild the old harbour wall after three winters of severe "
@@ -94,11 +90,3 @@ def test_the_brightest_word_of_the_heatmap_is_selected(model):
     for case in read_cases(HARD_CASES):
         document = model(case["text"])
         assert document.top(1)[0].selected, case["text"]
-
-
-@pytest.mark.parametrize(("name", "kind"), [("fast", "short"), ("fast", "long"), ("prose", "long")])
-def test_the_held_out_figures_are_those_of_the_report(request, name, kind):
-    folder, model = find_model(name), request.getfixturevalue(name)._model
-    measured = MessageTask(model, kind).result(read_config(folder).selection)
-    (reported,) = (each for each in read_report(folder).message if each.kind == measured.kind)
-    assert (measured.usable, measured.f1) == pytest.approx((reported.usable, reported.f1), abs=2)

@@ -104,7 +104,7 @@ def test_train_distill_and_deploy(cli, refusal, monkeypatch, tmp_path):
     assert "PostgreSQL" in refusal(*command, "--storage", "sqlite://")
     monkeypatch.setenv("EMPHASIS_STORAGE", "sqlite://")
     assert "PostgreSQL" in refusal(*command)
-    for preset in ("quick", "minilm", "fast", "shipped", "two-stage", "paper"):
+    for preset in ("quick", "minilm", "fast", "distfuse", "two-stage", "paper"):
         assert "Cannot use" in refusal("train", preset, "--out", student, *data)
     options = ["--dry-run", "--private", "--hardware", "cpu-basic"]
     assert "app.py" in cli("deploy", "team/studio", *options)

@@ -13,7 +13,7 @@ import pytest
 from emphasis_core import Document, Word
 from emphasis_core.exports.segments import phrases
 from emphasis_core.text.words import find_words
-from training.data.corpora import QUOTES, SLIDES
+from training.data.shared_tasks import QUOTES, SLIDES
 from training.data.sources import read_data
 from training.recipes.loading import parse_recipe
 from training.recipes.recipe import merge

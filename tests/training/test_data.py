@@ -10,10 +10,10 @@ from emphasis_core import EmphasisError
 from tests.support.files import write_corpus
 from tests.support.servers import http_server
 from training.data.bold import read_bold_texts
-from training.data.corpora import QUOTES, Release
 from training.data.corpus import read_corpus, read_predictions, write_predictions
 from training.data.download import download_corpus
 from training.data.folds import make_folds
+from training.data.shared_tasks import QUOTES, Release
 from training.data.sources import SAMPLE, read_data
 
 CORPUS = (

@@ -16,12 +16,12 @@ from emphasis_core.networks.backbone import Backbone
 from emphasis_core.networks.devices import best_device
 from tests.support.making import FEW_TEXTS, open_run, recipe
 from training.data.sources import SAMPLE, read_data
-from training.distillation import teachers
+from training.distillation import labels
 from training.evaluation.report import read_report
 from training.jobs.estimate import estimate_seconds
 from training.jobs.queue import job_threads
 from training.learning import features
-from training.learning.precision import mixed_precision
+from training.learning.precision import uses_bfloat16
 from training.packaging.onnx_export import trace
 from training.pipeline import train
 from training.recipes.loading import load_recipe
@@ -52,7 +52,8 @@ def test_an_onnx_export_leaves_the_member_on_its_device(tiny, tmp_path):
 
 def test_a_gpu_without_bfloat16_trains_in_float32(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda *_: False)
-    assert mixed_precision(torch.device("cuda")) is None
+    monkeypatch.delenv("EMPHASIS_FLOAT32")
+    assert not uses_bfloat16(torch.device("cuda"))
 
 
 def test_labels_that_are_not_numbers_are_refused_and_not_saved(tiny, tmp_path, monkeypatch):
@@ -60,20 +61,21 @@ def test_labels_that_are_not_numbers_are_refused_and_not_saved(tiny, tmp_path, m
         def predict(self, passages):
             return [np.full(len(passage), np.nan, np.float32) for passage in passages]
 
-    monkeypatch.setattr(teachers, "open_model", lambda _: Overflowing())
+    monkeypatch.setenv("EMPHASIS_HOME", str(tmp_path))
+    monkeypatch.setattr(labels, "open_model", lambda _: Overflowing())
     with pytest.raises(EmphasisError, match="teacher gave scores that are not numbers"):
         train(open_run(tmp_path / "run", student(tiny, tmp_path)))
-    assert not list(tmp_path.rglob("*.npy"))
+    assert not list(tmp_path.glob("labels/*/*.safetensors"))
 
 
-def test_labelling_on_the_cpu_touches_no_gpu(tiny, tmp_path, monkeypatch):
+def test_labelling_on_the_cpu_touches_no_gpu(monkeypatch):
     monkeypatch.setenv("EMPHASIS_DEVICE", "cpu")
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
     monkeypatch.setattr(torch.cuda, "get_rng_state", lambda *_: pytest.fail("a GPU was started"))
     monkeypatch.setattr(
         torch.accelerator, "current_accelerator", lambda *_, **__: torch.device("cuda")
     )
-    teachers._label_missing(open_run(tmp_path / "run", student(tiny, tmp_path)), [], [])
+    assert labels.mean_scores([], [], print) == []
 
 
 @pytest.mark.parametrize(

@@ -2,16 +2,19 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from safetensors.numpy import load_file
 
-from emphasis_core import EmphasisError, Emphasizer
+from emphasis_core import Emphasizer
 from emphasis_core.loading import open_model
+from emphasis_core.models.catalog import find_model
 from tests.support.making import FEW_TEXTS, open_run, recipe
 from training.data.sources import SAMPLE, read_data
-from training.distillation import teachers
+from training.distillation import labels
 from training.distillation.unlabelled import unlabelled_texts
 from training.evaluation.report import read_report
 from training.jobs import estimate
 from training.learning.member import MemberLearner
+from training.learning.member_folder import write_member
 from training.pipeline import train
 from training.runs.events import read_events
 from training.runs.trial import Trial
@@ -19,6 +22,11 @@ from training.search.study import Search
 
 NOUNS = ("otters", "lanterns", "meadows", "violins", "harbours", "pebbles")
 VERBS = ("chase", "outlive", "resemble", "puzzle", "follow")
+
+
+@pytest.fixture(autouse=True)
+def empty_label_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("EMPHASIS_HOME", str(tmp_path))
 
 
 @pytest.fixture
@@ -63,37 +71,34 @@ def test_each_fold_is_taught_by_a_teacher_that_never_saw_its_held_out_texts(
             if origin is None or origin in split.train
         ]
         weights = Trial(run, "roberta", 1, {}).weights(fold)
-        teacher = teachers.write_member(
-            tmp_path / str(fold), run.recipe.teachers[0], [weights], "built-in", "float32"
-        )
+        write_member(tmp_path / str(fold), run.recipe.teachers[0], [weights], "built-in", "float32")
+        teacher = open_model(tmp_path / str(fold))
         assert len(allowed) < len(unlabelled.passages)
-        assert np.concatenate([text.targets[:, 0] for text in encoded]) == pytest.approx(
+        assert np.concatenate([text.targets for text in encoded]) == pytest.approx(
             np.concatenate(teacher.predict(allowed)), abs=0.01
         )
     assert report.results[0].out_of_fold["mean"].value > 60  # Random order scores about 45.
 
 
-def test_labelling_resumes_at_the_chunk_where_it_stopped(
+def test_no_text_is_labelled_twice_whether_a_run_resumes_or_another_begins(
     tiny, texts, tmp_path, fused_run, monkeypatch
 ):
-    monkeypatch.setattr(teachers, "CHUNK", 100)
-    labelled, predict = [], teachers.predict_each
+    labelled, stopped, predict = [], [], labels.predict_each
 
-    def watched(members, passages):
-        if len(labelled) == 1 and not stopped:
+    def watched(members, passages, **options):
+        if len(labelled) == 3 and not stopped:
             stopped.append(True)
             raise KeyboardInterrupt
         labelled.append(len(passages))
-        return predict(members, passages)
+        return predict(members, passages, **options)
 
-    stopped = []
-    monkeypatch.setattr(teachers, "predict_each", watched)
-    teacher = str(fused_run.model_folder / "members" / "gpt2-1")
-    run = open_run(tmp_path / "run", student_recipe(tiny, texts, teacher))
+    monkeypatch.setattr(labels, "predict_each", watched)
+    plan = student_recipe(tiny, texts, str(fused_run.model_folder / "members" / "gpt2-1"))
     with pytest.raises(KeyboardInterrupt):
-        train(run)
+        train(run := open_run(tmp_path / "run", plan))
     train(run)
-    assert sum(labelled) == len(unlabelled_texts(run).texts)
+    train(open_run(tmp_path / "other", plan.model_copy(update={"stop_after_fold": 1})))
+    assert sum(labelled) == len(set(unlabelled_texts(run).passages))
     assert [e.epoch for e in read_events(run.folder) if e.kind == "epoch"] == [1, 2, 3] * 2
 
 
@@ -103,24 +108,23 @@ def test_a_worker_needs_no_trial_to_share_the_labelling(
     def interrupt(_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(teachers, "CHUNK", 100)
     monkeypatch.setattr(Search, "work", interrupt)
     teacher = str(fused_run.model_folder / "members" / "gpt2-1")
     run = open_run(tmp_path / "run", student_recipe(tiny, texts, teacher))
     with pytest.raises(KeyboardInterrupt):
         train(run)
-    labels = [np.load(file) for file in run.folder.glob("labels/*/*.npy")]
-    assert sum(map(len, labels)) == sum(map(len, unlabelled_texts(run).passages))
+    shards = map(load_file, tmp_path.glob("labels/*/*.safetensors"))
+    assert sum(map(len, shards)) == len(set(unlabelled_texts(run).passages))
 
 
-def test_a_damaged_chunk_of_labels_is_named(tiny, texts, tmp_path, fused_run):
-    run = open_run(tmp_path / "run", student_recipe(tiny, texts, str(fused_run.model_folder)))
-    arguments = (run, run.recipe.outside_teachers, unlabelled_texts(run).passages, 1, None)
-    teachers.teachers_scores(*arguments)
-    (chunk,) = run.folder.glob("labels/*/*.npy")
-    chunk.write_bytes(chunk.read_bytes()[:200])
-    with pytest.raises(EmphasisError, match=r"0\.npy is damaged\. Delete it"):
-        teachers.teachers_scores(*arguments)
+def test_a_damaged_shard_is_labelled_anew_and_each_teacher_has_its_own_labels(tmp_path):
+    passages = [example.passage for example in read_data(SAMPLE).train[:3]]
+    first = labels.mean_scores([find_model("fast")], passages, print)
+    for shard in tmp_path.glob("labels/*/*.safetensors"):
+        shard.write_bytes(shard.read_bytes()[:20])
+    again, other = (labels.mean_scores([find_model(m)], passages, print) for m in ("fast", "prose"))
+    assert np.concatenate(again) == pytest.approx(np.concatenate(first))
+    assert np.concatenate(other) != pytest.approx(np.concatenate(first))
 
 
 def test_distill_takes_any_model_and_its_card_says_what_it_learnt_from(
@@ -135,9 +139,11 @@ def test_distill_takes_any_model_and_its_card_says_what_it_learnt_from(
     card = (Path(folder) / "README.md").read_text()
     assert "| a file supplied by whoever trained this model | 150 | 0 |" in card
     assert "model-labelled texts, scored by `fast`" in card
-    assert "held-out scores are too high if a teacher" in card
+    assert "the held-out scores are too high" in card
     assert "dev" not in card.split("## Recipe")[0].lower()  # This run had none.
-    assert len(list((tmp_path / "run" / "labels").iterdir())) == 2  # Once for all the folds.
+    assert (
+        len({shard.parent for shard in tmp_path.glob("labels/*/*.safetensors")}) == 2
+    )  # Once for all the folds.
     assert len(Emphasizer.load(folder)("Stay wildly curious").words) == 3
 
 
@@ -145,7 +151,7 @@ def test_distill_takes_any_model_and_its_card_says_what_it_learnt_from(
     ("arguments", "message"),
     [
         (["--teacher", "nobody"], "no model named 'nobody'"),
-        (["--teacher", "fast", "--texts", "nowhere.txt"], "neither a file nor one of fortunes"),
+        (["--teacher", "fast", "--texts", "nowhere.txt"], "neither a file nor one of short-texts"),
         ([], "Name a model with --teacher"),
     ],
 )

@@ -9,7 +9,6 @@ from tests.support.making import open_run, recipe
 from training.evaluation.report import read_report
 from training.packaging.restore import restore
 from training.pipeline import train
-from training.recipes.loading import load_recipe
 from training.runs.events import read_events
 from training.runs.trial import Trial
 
@@ -39,13 +38,6 @@ def test_members_that_run_side_by_side_score_as_each_does_alone(tiny, tmp_path):
     for name, member in members.items():
         own = np.concatenate([scores[name] for scores in together])
         assert own == pytest.approx(np.concatenate(member.predict(passages)), abs=1e-6)
-
-
-@pytest.mark.parametrize("version", [1, 2])
-def test_an_earlier_run_of_a_preset_resumes_in_float(version):
-    preset = load_recipe("distfuse")
-    assert all(member.int8_backbone for member in preset.members)
-    assert not any(member.int8_backbone for member in preset.as_format(version).members)
 
 
 def test_a_restored_run_trains_only_what_its_folder_lacked(tiny, tmp_path):

@@ -28,15 +28,15 @@ def test_random_marks_score_well_by_match_and_are_seen_through(tiny, tmp_path):
     report = read_report(model)
     ours, shipped, chance = report.verdict.contestants
     assert (shipped.name, min(ours.match, chance.match) > 70) == ("fast", True)
-    assert report.conclusion.startswith("Nothing was learnt")
-    assert report.conclusion in (model / "README.md").read_text("utf-8")
+    assert str(report.verdict).startswith("Nothing was learnt")
+    assert str(report.verdict) in (model / "README.md").read_text("utf-8")
     assert report.trials[0].score == pytest.approx(ours.average_precision.value, abs=10)
 
 
 def test_a_house_style_gets_its_numbers_and_nothing_else(tiny, tmp_path):
     folder = trained_on(number_lines(), tiny, tmp_path)
-    assert "learnt something" in read_report(folder).conclusion
-    assert read_report(folder).conclusion_in_short == "Better than fast"
+    assert "learnt something" in str(read_report(folder).verdict)
+    assert read_report(folder).verdict.in_short == "Better than fast"
     model = Emphasizer.load(folder)
     assert [w.text for w in model("We do not ship 30 days late").selection] == ["30"]
     assert model("Thank you for shopping with us").selection == []

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import torch
+from safetensors.numpy import load_file
 
 from emphasis_core.loading import open_model
 from emphasis_core.models.settings import LayerRange
@@ -25,26 +26,29 @@ def bfloat16_processor(monkeypatch):
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": True})
 
 
-def test_training_works_in_mixed_precision(tiny, tmp_path, monkeypatch):
-    monkeypatch.setattr(precision, "mixed_precision", lambda device: torch.bfloat16)
-    defaults = {
-        "tuning": "lora",
-        "ranking_weight": 0.5,
-        "head": {"bilstm": False, "character_size": 0},
-    }
+def test_only_the_backbone_trains_in_bfloat16(tiny, tmp_path, monkeypatch, bfloat16_processor):
+    """Apple's GPUs narrow a linear map's output, and their LSTM then refuses it."""
+    seen, forward = set(), torch.nn.LSTM.forward
+
+    def watched(lstm, inputs):
+        seen.add((inputs.dtype, torch.is_autocast_enabled("cpu")))
+        return forward(lstm, inputs)
+
+    monkeypatch.setattr(torch.nn.LSTM, "forward", watched)
+    defaults = {"tuning": "lora", "ranking_weight": 0.5}
     train(open_run(tmp_path, recipe(tiny("roberta"), system="member", defaults=defaults)))
     first, second = [event.loss for event in read_events(tmp_path) if event.kind == "epoch"][:2]
     assert second < first
+    assert seen == {(torch.float32, False)}
 
 
 def test_bfloat16_needs_the_instructions_and_can_be_refused(bfloat16_processor, monkeypatch):
-    assert precision.uses_cpu_bfloat16(CPU)
-    assert not precision.uses_cpu_bfloat16(torch.device("cuda"))
+    assert precision.uses_bfloat16(CPU)
     with monkeypatch.context() as patch:
         patch.setenv("EMPHASIS_FLOAT32", "1")
-        assert not precision.uses_cpu_bfloat16(CPU)
+        assert not precision.uses_bfloat16(CPU)
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx2": True})
-    assert not precision.uses_cpu_bfloat16(CPU)
+    assert not precision.uses_bfloat16(CPU)
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -69,7 +73,7 @@ def test_a_member_tuned_in_bfloat16_is_served_as_it_was_scored(
     assert np.concatenate(served) == pytest.approx(np.concatenate(scored), abs=0.02)
 
 
-def test_teachers_label_in_bfloat16(tiny, tmp_path, bfloat16_processor):
+def test_teachers_label_in_bfloat16(tiny, tmp_path, monkeypatch, bfloat16_processor):
     texts = tmp_path / "texts.txt"
     texts.write_text("Otters chase lanterns.\nViolins outlive harbours.")
     student = {
@@ -84,9 +88,12 @@ def test_teachers_label_in_bfloat16(tiny, tmp_path, bfloat16_processor):
         teachers=[{"backbone": str(tiny("roberta"))}],
         unlabelled={"sources": [str(texts)]},
     )
+    monkeypatch.setenv("EMPHASIS_HOME", str(tmp_path))
     report = read_report(train(open_run(tmp_path / "run", plan)))
-    (labels,) = map(np.load, (tmp_path / "run" / "labels").glob("*/*.npy"))
-    assert labels.reshape(2, 4).sum(axis=1) == pytest.approx([4 * 0.28] * 2, abs=1e-5)
+    shards = map(load_file, tmp_path.glob("labels/*/*.safetensors"))
+    assert [scores.sum() for shard in shards for scores in shard.values()] == pytest.approx(
+        [4 * 0.28] * 2, abs=1e-5
+    )
     assert report.unlabelled[0].texts == 2
 
 

@@ -3,8 +3,7 @@ import pytest
 from emphasis_core import EmphasisError
 from emphasis_core.locations import ASSETS
 from training.evaluation.report import read_report
-from training.recipes.loading import load_recipe, parse_recipe, preset_names
-from training.spans.recipe import SHIPPED_RECIPE, SpanRecipe, load_span_recipe
+from training.recipes.loading import load_recipe, preset_names
 
 
 @pytest.mark.parametrize("name", preset_names())
@@ -30,25 +29,16 @@ def test_the_paper_preset_is_the_papers():
         )
 
 
-@pytest.mark.parametrize("model", ["fast", "prose", "multilingual"])
-def test_each_shipped_span_model_was_made_by_the_span_recipe(model):
-    def own_part(recipe):
-        lineage = recipe.lineage(recipe.models[model].stage)
-        return recipe.models[model], [recipe.stages.get(name) for name in lineage]
-
-    stored = SpanRecipe.model_validate(read_report(ASSETS / "models" / model).recipe)
-    assert own_part(stored) == own_part(load_span_recipe(SHIPPED_RECIPE))
-
-
 def test_a_run_on_the_quotes_is_not_judged_against_fast_which_trained_on_them():
-    report = read_report(ASSETS / "models" / "distfuse")
-    assert "cannot be judged against fast" in report.conclusion
-    assert report.conclusion_in_short == "Better than chance"
+    verdict = read_report(ASSETS / "models" / "distfuse").verdict
+    assert [each.name for each in verdict.contestants] == ["This model", "Chance"]
+    assert "cannot be judged against fast" in str(verdict)
+    assert verdict.in_short == "Better than chance"
 
 
-@pytest.mark.parametrize("model", ["distfuse", "two-stage"])
-def test_each_other_shipped_model_was_made_by_its_preset(model):
-    assert parse_recipe(read_report(ASSETS / "models" / model).recipe, model) == load_recipe(model)
+def test_prose_trains_the_network_of_fast():
+    prose, fast = load_recipe("prose"), load_recipe("fast")
+    assert prose.model_copy(update={"description": fast.description, "spans": fast.spans}) == fast
 
 
 @pytest.mark.parametrize(
@@ -56,6 +46,9 @@ def test_each_other_shipped_model_was_made_by_its_preset(model):
     [
         ("folds = ", "not valid TOML"),
         ("folds = 3", "either"),
+        ('extends = "quik"', "extends quik, which is no preset"),
+        ('extends = "quick"\ncorpora = { quotes = 2 }', "weights of corpora need"),
+        ('extends = "style"\ndefaults.head.word_shapes = false', "cannot be changed"),
         ('[[members]]\nbackbone = "a"\nepoch = 3', "members.0.epoch"),
         ('folds = 1\n[[members]]\nbackbone = "a"', "folds"),
         ('[[members]]\nbackbone = "x/a"\n[[members]]\nbackbone = "y/a"', "same name"),

@@ -4,9 +4,9 @@ from emphasis_core import EmphasisError
 from emphasis_core.text.passage import Passage
 from tests.support.files import write_corpus
 from tests.support.making import recipe
+from training.data.near_duplicates import NearDuplicates
 from training.data.sources import SAMPLE, Data, read_data
 from training.distillation import sources, unlabelled
-from training.distillation.near_duplicates import NearDuplicates
 from training.distillation.variations import vary
 from training.runs.run import Run
 

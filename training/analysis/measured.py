@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from emphasis_core.models.catalog import Entry
-from emphasis_core.models.protocol import Scores, estimate_strengths
 from training.analysis.measuring import analyse_model, analyse_scores
 from training.analysis.stored import Analysis, read_analysis
 from training.data.example import Example, fingerprint
@@ -23,11 +22,13 @@ class MeasuredModel:
 
     @classmethod
     def read(cls, entry: Entry, dev: Sequence[Example] | None = None) -> "MeasuredModel":
-        """Given its `dev` texts, an old report yields an analysis of the whole model."""
+        """Given its `dev` texts, a report that has predictions yields an analysis."""
         report, analysis = read_report(entry.folder), read_analysis(entry.folder)
         is_analysable = not analysis and report and report.dev_predictions
         if is_analysable and report and dev and report.dev_fingerprint == fingerprint(dev):
-            analysis = analyse_scores(dev, _as_strengths(report.dev_predictions))
+            analysis = analyse_scores(
+                dev, [np.array(own, np.float32) for own in report.dev_predictions]
+            )
         return cls(entry, report, analysis)
 
     @property
@@ -53,10 +54,3 @@ class MeasuredModel:
     def measured_on(self, examples: Sequence[Example]) -> "MeasuredModel":
         """This runs the model."""
         return replace(self, analysis=analyse_model(self.entry, examples))
-
-
-def _as_strengths(predictions: Sequence[Sequence[float]]) -> list[Scores]:
-    """Format 1 stored shares, which would be drawn almost blank."""
-    scores = [np.array(text, np.float32) for text in predictions]
-    are_shares = np.allclose([text.sum() for text in scores], 1, atol=0.01)
-    return list(map(estimate_strengths, scores)) if are_shares else scores

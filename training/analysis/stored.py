@@ -106,7 +106,6 @@ def rounded(scores: Iterable[Scores]) -> list[list[float]]:
 
 
 def read_analysis(folder: Path) -> Analysis | None:
-    """Folders of formats 1 and 2 have none."""
     if not (folder / ANALYSIS_FILE).exists():
         return None
     try:

@@ -14,6 +14,7 @@ from emphasis_core.formats.protocol import ReadOptions
 from emphasis_core.formats.text import Text
 from emphasis_core.text.bold import read_bold
 from emphasis_core.text.splitting import TypedPassage, check_length, split_text
+from emphasis_core.text.words import Span
 from training.data.example import Example
 
 _MARKUP = re.compile(r"[\\*_&<]")
@@ -94,7 +95,14 @@ def to_examples(markings: Markings, split: Splitter) -> Iterator[Example]:
                 for i in range(len(tokens))
             )
             ids = tuple(f"U_{number}.{part}_{index}" for index in range(len(tokens)))
-            yield Example(ids, tuple(token for token, _ in tokens), tuple(labels))
+            start, end = typed.words[0].start, typed.words[-1].end
+            yield Example(
+                ids,
+                tuple(token for token, _ in tokens),
+                tuple(labels),
+                text=text[start:end],
+                offsets=tuple(Span(word.start - start, word.end - start) for _, word in tokens),
+            )
 
 
 def single_spaced(text: str, bold: Sequence[bool]) -> tuple[str, list[bool]]:

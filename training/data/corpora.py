@@ -1,95 +1,86 @@
-"""The corpora that a recipe can name: whose they are, and where their files come from."""
+"""The corpora that a recipe can name: whose they are, how they are read, and what they teach."""
 
-import os
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 
 from emphasis_core.errors import EmphasisError
-from emphasis_core.locations import home
+from emphasis_core.locations import ASSETS
+from emphasis_core.models import spans
+from training.data.corpus import read_corpus
+from training.data.documents import paragraphs, read_documents
+from training.data.example import Example
+from training.data.marked import marked_examples, read_marked
+from training.data.shared_tasks import QUOTES, SLIDES, SharedTask
+from training.data.short_texts import read_short_texts
 
-_ORGANISERS = "https://raw.githubusercontent.com/RiTUAL-UH"
+INVENTED = ASSETS / "marked" / "invented"
+EVERY_OUTPUT = (spans.QUOTES, spans.SLIDES, spans.MESSAGE)
 
-
-@dataclass(frozen=True)
-class Release:
-    path: str
-    sha256: str
+_REAL = (
+    "quotations, flyers, headlines and signs that people wrote, model-labelled, from the "
+    "sources in `assets/sources/short-texts.toml`"
+)
+_BOLD = (
+    "paragraphs with their authors' own bold, from the sources in `assets/sources/documents.toml`"
+)
+_INVENTED = "this project's own texts, model-written and model-labelled"
 
 
 @dataclass(frozen=True)
 class Corpus:
-    """A public corpus. Neither of ours states a licence, so users get them from the organisers."""
-
-    name: str
     credit: str
-    source: str
-    files: Mapping[str, Release]
-    variable: str
-    """Names a folder that has the files already."""
-    subfolder: str
+    read: Callable[[], Iterable[Example]]
+    outputs: tuple[int, ...]
+    """Those of a span model that its marks teach. With the message, they teach the joins too.
 
-    @property
-    def folder(self) -> Path:
-        named = os.environ.get(self.variable)
-        return Path(named).expanduser().resolve() if named else home() / self.subfolder
-
-    @property
-    def training_files(self) -> list[str]:
-        return [name for name in self.files if name.startswith("train")]
-
-    @property
-    def is_at_hand(self) -> bool:
-        labelled = (name for name in self.files if not name.startswith("test"))
-        return all((self.folder / name).is_file() for name in labelled)
-
-    def file(self, name: str) -> Path:
-        if not (self.folder / name).is_file():
-            raise EmphasisError(
-                f"There is no {name} in {self.folder}. Run `emphasis data {self.name}`, or set "
-                f"{self.variable} to a folder that has the corpus."
-            )
-        return self.folder / name
+    A crowd marks single words, so its marks teach only the ranking.
+    """
 
 
-QUOTES = Corpus(
-    name="quotes",
-    credit="the training split of SemEval-2020 Task 10 (Shirani et al., 2019, 2020), in which nine "
-    "crowd workers labelled each text",
-    source=f"{_ORGANISERS}/SemEval2020_Task10_Emphasis_Selection/"
-    "83afe550782bb28a353a4c02a04fab92890d647b",
-    files={
-        "train.txt": Release(
-            "train_dev_data/train.txt",
-            "d2e91bcb9d1ccd3784044110ab3dff78c8734eb49cb6d1602ceca3e802fba5dc",
-        ),
-        "dev.txt": Release(
-            "train_dev_data/dev.txt",
-            "7e0b80fce1c5d6bbd5638e57e577c15ac95f06b1bf58972f907bbe5fea4b8dde",
-        ),
-        "test.txt": Release(
-            "test_data/test_data.txt",
-            "bb6dbb7b56c6eaa7c4968e6a258083cb25b46a631fd612ab9c0008a98a20c7be",
-        ),
+def _shared_task(task: SharedTask, output: int) -> Corpus:
+    def read() -> Iterator[Example]:
+        for name in task.training_files:
+            yield from read_corpus(task.file(name))
+
+    return Corpus(task.credit, read, (output,))
+
+
+def _documents(kind: str, is_english: bool) -> Iterator[Example]:
+    sources = (s for s in read_documents() if s.kind == kind and (s.language == "en") == is_english)
+    distinct = {text: (bold, s.author) for s in sources for text, bold in paragraphs(s)}
+    for text, (bold, author) in distinct.items():
+        yield from marked_examples(text, {"bold": bold}, author)
+
+
+def _invented(pattern: str) -> Iterator[Example]:
+    for text, marks in read_marked(INVENTED.glob(pattern)):
+        yield from marked_examples(text, marks)
+
+
+_PHRASES, _PHRASES_AND_RANKS = (spans.MESSAGE,), (spans.QUOTES, spans.MESSAGE)
+CORPORA = {
+    "quotes": _shared_task(QUOTES, spans.QUOTES),
+    "slides": _shared_task(SLIDES, spans.SLIDES),
+    **{
+        name: Corpus(_REAL, partial(read_short_texts, name), _PHRASES)
+        for name in ("quotations", "flyers", "headlines", "foreign-lines")
     },
-    variable="EMPHASIS_CORPUS",
-    subfolder="corpus",
-)
-SLIDES = Corpus(
-    name="slides",
-    credit="the training slides of CAD21 (Shirani et al., 2021), in which eight crowd workers "
-    "labelled each slide",
-    source=f"{_ORGANISERS}/Predicting-Emphasis-in-Presentation-Slides-Shared-Task/"
-    "54c6c019dbbc761386fd2e2157f81e8f390fe19e/Shared_Task%20CAD21/train_dev_data",
-    files={
-        "train-p1.txt": Release(
-            "train-p1.txt", "33a906fb7d41c22a92e871dc698e7cc7c6e2f4393e7c4749073b8d91de1d019e"
-        ),
-        "train-p2.txt": Release(
-            "train-p2.txt", "99d748e881a0326234c0a786968693c93b424cc75db1f718022eabc337bf79e1"
-        ),
-    },
-    variable="EMPHASIS_SLIDES",
-    subfolder="slides",
-)
-PUBLIC_CORPORA = {corpus.name: corpus for corpus in (QUOTES, SLIDES)}
+    "documents": Corpus(_BOLD, partial(_documents, "prose", True), EVERY_OUTPUT),
+    "textbooks": Corpus(_BOLD, partial(_documents, "textbook", True), EVERY_OUTPUT),
+    "foreign-documents": Corpus(_BOLD, partial(_documents, "prose", False), EVERY_OUTPUT),
+    "invented-posts": Corpus(_INVENTED, partial(_invented, "short-*.txt"), _PHRASES),
+    "invented-paragraphs": Corpus(_INVENTED, partial(_invented, "long-*.txt"), _PHRASES_AND_RANKS),
+    "invented-foreign": Corpus(_INVENTED, partial(_invented, "??.txt"), _PHRASES),
+}
+
+
+def find_corpus(name: str) -> Corpus:
+    if name not in CORPORA:
+        raise EmphasisError(f"There is no corpus named {name}. Use any of {', '.join(CORPORA)}.")
+    return CORPORA[name]
+
+
+def outputs_taught(example: Example) -> tuple[int, ...]:
+    """A user's own texts teach them all."""
+    return CORPORA[example.corpus].outputs if example.corpus in CORPORA else EVERY_OUTPUT

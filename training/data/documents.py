@@ -1,15 +1,19 @@
 """Paragraphs of openly licensed Markdown pages, with the bold that their authors gave them."""
 
+import hashlib
+import json
 import random
 import tomllib
 from collections.abc import Iterator
 from itertools import pairwise
+from pathlib import Path
 from typing import Literal
 
 import regex
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from emphasis_core.files import write_whole
 from emphasis_core.locations import ASSETS
 from emphasis_core.text.words import Span
 from training.data.repositories import Repository
@@ -54,7 +58,19 @@ def read_documents() -> list[DocumentSource]:
 
 
 def paragraphs(source: DocumentSource) -> list[Paragraph]:
-    """A fixed sample of the paragraphs with bold, then some plain ones from the same pages."""
+    """A fixed sample of the paragraphs with bold, then some plain ones from the same pages.
+
+    Parsing every source takes minutes, so the sample is kept until the source or this file changes.
+    """
+    key = hashlib.sha256(source.model_dump_json().encode() + Path(__file__).read_bytes())
+    cached = source.checkout().with_name(f"{key.hexdigest()[:16]}.json")
+    if not cached.exists():
+        write_whole(cached, json.dumps(_sample(source)))
+    rows = json.loads(cached.read_bytes())
+    return [(text, [Span(*span) for span in spans]) for text, spans in rows]
+
+
+def _sample(source: DocumentSource) -> list[Paragraph]:
     folder = source.checkout()
     bold: dict[str, list[Span]] = {}
     plain: set[str] = set()

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from emphasis_core.errors import EmphasisError, brief
 from emphasis_core.models.configs import sha256
-from training.data.corpora import Corpus, Release
+from training.data.shared_tasks import Release, SharedTask
 
 
-def download_corpus(corpus: Corpus) -> Path:
+def download_corpus(corpus: SharedTask) -> Path:
     """Fetch what is missing and check every hash. A file that is there is never replaced."""
     for name, release in corpus.files.items():
         path = corpus.folder / name
@@ -21,7 +21,7 @@ def download_corpus(corpus: Corpus) -> Path:
     return corpus.folder
 
 
-def _fetch(corpus: Corpus, release: Release, path: Path) -> None:
+def _fetch(corpus: SharedTask, release: Release, path: Path) -> None:
     import pooch
 
     url = f"{corpus.source}/{release.path}"

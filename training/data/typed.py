@@ -10,11 +10,14 @@ import regex
 from emphasis_core import Document, Emphasizer
 from emphasis_core.document import Structure, build_document
 from emphasis_core.models.protocol import Scores
+from emphasis_core.models.settings import SpanSettings
+from emphasis_core.models.spans import JOIN, Outputs, strengths_and_messages
 from emphasis_core.reading.reader import Reading, default_lender
+from emphasis_core.reading.structure import find_structure
 from emphasis_core.text.passage import space_between
 from emphasis_core.text.splitting import PassageKind, TypedPassage, split_text
 from emphasis_core.text.tokens import treebank_token
-from emphasis_core.text.words import Span
+from emphasis_core.text.words import Span, find_words
 from training.data.example import Example
 
 _TYPOGRAPHY = {"--": "—", "...": "…"}
@@ -42,6 +45,8 @@ class TypedText:
 
     @classmethod
     def of(cls, example: Example) -> "TypedText":
+        if example.text:
+            return cls(example.text, example.offsets)
         text, spans, previous = "", [], ""
         for token in map(treebank_token, example.tokens):
             text += " " if previous and space_between(previous, token) else ""
@@ -67,6 +72,19 @@ def typed_documents(
     by_text = zip(texts, token_scores, reading.passages(kind), reading.structures, strict=True)
     for typed, own, passages, structure in by_text:
         yield _document(typed, own, passages, structure)
+
+
+def span_document(typed: TypedText, outputs: Outputs, settings: SpanSettings) -> Document:
+    """The document that a span model's outputs for the example's tokens amount to."""
+    passage = TypedPassage.of(typed.text, find_words(typed.text))
+    ends = [span.end for span in typed.spans[:-1]]
+    by_word = outputs[np.searchsorted(ends, [word.start for word in passage.words], "right")]
+    for column in range(JOIN):  # A join and a role are those of a word's first token.
+        by_word[:, column] = carry_over(outputs[:, column], typed.spans, passage.words)
+    outputs = np.repeat(by_word, passage.token_counts, axis=0)
+    structure = find_structure(typed.text, [passage], [outputs], has_authors=True)
+    scores = strengths_and_messages(outputs, settings)
+    return build_document(typed.text, [passage], [scores], "", structure)
 
 
 def plain_document(typed: TypedText, token_scores: Scores) -> Document:

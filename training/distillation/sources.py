@@ -1,4 +1,4 @@
-"""Short unlabelled texts: from Debian's fortunes and WordNet, the corpus's test set, or a file."""
+"""Short unlabelled texts: from our pinned sources, Debian's packages, the corpus, or a file."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,8 +7,9 @@ from pathlib import Path
 from emphasis_core.errors import EmphasisError
 from emphasis_core.files import read_text
 from emphasis_core.text.splitting import check_length, split_text
-from training.data.corpora import QUOTES
 from training.data.corpus import read_corpus
+from training.data.shared_tasks import QUOTES
+from training.data.short_texts import SOURCES_FILE, unlabelled_short_texts
 from training.data.sources import OWN_FILE
 
 Tokens = list[str]
@@ -18,6 +19,7 @@ FORTUNES = Path("/usr/share/games/fortunes")
 WORDNET = Path("/usr/share/wordnet")
 
 _CREDITS = {
+    "short-texts": "further texts from the sources in `assets/sources/short-texts.toml`",
     "fortunes": "sentences of Debian's `fortunes` package",
     "wordnet": "example sentences of WordNet 3.0 (Princeton University)",
     "corpus-test": "the unlabelled test split of SemEval-2020 Task 10",
@@ -26,7 +28,6 @@ _PACKAGED = ("fortunes", "wordnet")
 _NOT_PLAIN = (".csv", ".json", ".jsonl", ".srt", ".vtt", ".xlsx")
 _TASK_LINE = re.compile(r"\s*\"?[A-Z]_[\d._]+\"?\s")
 _ATTRIBUTION = re.compile(r"\n\s+--.*", re.DOTALL)
-_AUTHOR = re.compile(r"^\s+-- ([A-Z][\w .,'\"-]{3,45})$", re.MULTILINE)
 _SENTENCE_BREAK = re.compile(r"(?<=[a-z]{3}[.!?])\s+(?=[A-Z])")
 _PLAIN_SENTENCE = re.compile(r"[A-Za-z][A-Za-z0-9 ,;:'.!?-]*")
 _WORDS = range(3, 31)
@@ -34,6 +35,8 @@ _WORDS_IN_A_CLAUSE = 6
 
 
 def read_source(source: str) -> list[Tokens]:
+    if source == "short-texts":
+        return _tokenize(unlabelled_short_texts())
     if source in _PACKAGED:
         return _tokenize(_packaged_sentences(source))
     return _read_file(*find_source(source))
@@ -47,6 +50,8 @@ def count_texts(source: str) -> int:
 def find_source(source: str) -> list[Path]:
     """The files that a source's name stands for."""
     match source:
+        case "short-texts":
+            return [SOURCES_FILE]
         case "fortunes":
             return [index.with_suffix("") for index in _installed(FORTUNES, "*.dat", "fortunes")]
         case "wordnet":
@@ -59,12 +64,6 @@ def find_source(source: str) -> list[Path]:
             "Name a file with one text a line."
         )
     return [Path(source)]
-
-
-def fortune_authors() -> list[str]:
-    """Whom the fortunes are credited to, often with a work or a year."""
-    files = find_source("fortunes")
-    return sorted({found for path in files for found in _AUTHOR.findall(read_text(path))})
 
 
 def credit(source: str) -> str:

@@ -9,10 +9,10 @@ from training.recipes.recipe import Recipe
 
 def student_recipe(recipe: Recipe, teachers: Sequence[str], sources: Sequence[str]) -> Recipe:
     """Whichever of `teachers` and `sources` is empty stays as the recipe has it."""
-    if recipe.system != "member":
+    if recipe.system not in ("member", "spans"):
         raise EmphasisError(
             f"A student is one member, and this recipe is a {recipe.system} system. "
-            'Use the preset fast, or a recipe with system = "member".'
+            'Use the preset student, or a recipe with system = "member".'
         )
     fields = recipe.model_dump(mode="json")
     (student,) = fields["members"]

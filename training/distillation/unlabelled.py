@@ -8,7 +8,7 @@ from emphasis_core.files import write_whole
 from emphasis_core.strict_model import StrictModel
 from emphasis_core.text.passage import MAX_PASSAGE_BYTES, Passage
 from training.data.example import Example
-from training.distillation.near_duplicates import NearDuplicates
+from training.data.near_duplicates import NearDuplicates
 from training.distillation.sources import Tokens, check_count, credit, read_source
 from training.distillation.variations import vary
 from training.evaluation.report import SourceRecord
@@ -58,8 +58,9 @@ def unlabelled_texts(run: Run) -> Unlabelled:
 
 def _gather(run: Run) -> Unlabelled:
     recipe, train = run.recipe.unlabelled, [example.passage for example in run.data.train]
+    varied = [e.passage for e in run.data.train if e.corpus == run.data.train[0].corpus]
     read = {source: read_source(source) for source in recipe.sources}
-    check_count(sum(map(len, read.values())) + recipe.variations * len(train))
+    check_count(sum(map(len, read.values())) + recipe.variations * len(varied))
     dev = [example.passage.tokens for example in run.data.dev or []]
     kept: dict[tuple[str, ...], int | None] = {}
 
@@ -81,7 +82,7 @@ def _gather(run: Run) -> Unlabelled:
         for source, texts in read.items()
     ]
     if recipe.variations:
-        variations = vary(train, recipe.variations, run.seed("variations"))
+        variations = vary(varied, recipe.variations, run.seed("variations"))
         sources.append(add("variations of the training texts", variations, NearDuplicates(dev)))
     if not kept:
         raise EmphasisError("Every unlabelled text is close to a labelled one. Give other texts.")

@@ -12,12 +12,14 @@ from emphasis_core.models.catalog import DEFAULT_MODEL, find_model
 from emphasis_core.models.configs import read_config
 from emphasis_core.models.protocol import Scores, estimate_strengths, normalize
 from emphasis_core.models.settings import SelectionRule
+from emphasis_core.models.spans import strengths
 from emphasis_core.reading.reader import default_lender
+from training.data.corpora import CORPORA
 from training.data.example import Example
 from training.evaluation.corpora import average_precisions, text_matches
 from training.evaluation.metric import Matches
 from training.evaluation.report import Contestant, Verdict
-from training.evaluation.scoring import score_examples
+from training.evaluation.scoring import by_example
 from training.evaluation.selection import SelectionTask
 
 _RANDOM_ORDERS = 20
@@ -30,20 +32,23 @@ def judge(
 ) -> Verdict:
     """`task` holds these examples and scores, and `rule` is the run's own."""
     folder, draws = find_model(DEFAULT_MODEL), np.random.default_rng(0)
-    shipped = score_examples(default_lender(), examples)
+    is_new_to_shipped = examples[0].corpus not in CORPORA
     orders = [
         [estimate_strengths(normalize(draws.random(len(own)))) for own in scores]
         for _ in range(_RANDOM_ORDERS)
     ]
-    shipped_rule = read_config(folder).selection
     entries: dict[str, tuple[Sequence[Sequence[Scores]], tuple[float, float]]] = {
         "This model": ([scores], task.precision_and_recall(rule)),
-        DEFAULT_MODEL: (
-            [shipped],
-            SelectionTask.of(examples, shipped).precision_and_recall(shipped_rule),
-        ),
-        "Chance": (orders, task.chance_precision_and_recall(rule)),
     }
+    if is_new_to_shipped:
+        model = default_lender()
+        outputs = by_example(model.outputs, examples)
+        its_task = SelectionTask.of_spans(examples, outputs, model.settings)
+        entries[DEFAULT_MODEL] = (
+            [[strengths(own, model.settings) for own in outputs]],
+            its_task.precision_and_recall(read_config(folder).selection),
+        )
+    entries["Chance"] = (orders, task.chance_precision_and_recall(rule))
     precisions, contestants = [], []
     for name, (tries, (precision, recall)) in entries.items():
         precisions.append(_mean([average_precisions(examples, own) for own in tries]))
@@ -56,11 +61,11 @@ def judge(
                 recall=recall,
             )
         )
-    ours, theirs, chance = precisions
+    ours, *theirs, chance = precisions
     return Verdict(
         contestants=contestants,
         beats_chance=ours.gain_over(chance).low > _POINTS_ABOVE_CHANCE,
-        gain_over_shipped=ours.gain_over(theirs),
+        gain_over_shipped=ours.gain_over(theirs[0]) if theirs else None,
     )
 
 

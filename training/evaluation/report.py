@@ -1,16 +1,16 @@
 """report.json: how a model was trained and how it scores. It holds none of the texts."""
 
-from contextlib import suppress
+import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 from emphasis_core.errors import unreadable
-from emphasis_core.models.configs import REPORT_FILE, damaged
+from emphasis_core.models.configs import FORMAT_VERSION, REPORT_FILE, damaged
 from emphasis_core.strict_model import StrictModel
-from training.evaluation.caveats import Caveats, caveats_of
 from training.evaluation.metric import Estimate
-from training.evaluation.published import QUOTES_DEV
-from training.recipes.recipe import Recipe
+from training.migrations.reports import upgrade_report
+from training.recipes.caveats import Caveats
 
 Role = Literal["system", "baseline", "backbone", "member"]
 
@@ -38,43 +38,31 @@ class CorpusResult(StrictModel):
         return [self.corpus, self.split, f"{self.texts:,}", str(self.model), str(self.longest_word)]
 
 
-class MessageResult(StrictModel):
-    """A selection on one kind of our own held-out texts, and their two markings' agreement."""
+class PhraseResult(StrictModel):
+    """How a span model's selections match the bold of one corpus's held-out texts, in per cent."""
 
-    HEADER: ClassVar = [
-        "Held out",
-        "Texts",
-        "Usable",
-        "F1",
-        "Roles",
-        "Markings: usable",
-        "Markings: F1",
-    ]
     METHOD: ClassVar = (
-        "A selection is usable if it holds a marked span, cuts no phrase that both markings keep "
-        "whole, and has no word that neither marked. F1 is by word, against each marking in turn. "
-        "Small words count in neither. Roles is the share of texts whose authors and speakers are "
-        "all found, and nothing else. The last two columns judge one marking by the other alone."
+        "Best word is how often the strongest word is one that was marked. F1 is by word, without "
+        "small words. Exact is the share of texts whose selection is just what was marked. "
+        "Left plain is the share of unmarked texts that get nothing as part of a document."
     )
 
-    kind: str
+    corpus: str
     texts: int
-    usable: float
-    f1: float
-    roles: float
-    agreed_usable: float
-    agreed_f1: float
+    figures: dict[str, float]
 
-    @property
-    def cells(self) -> list[str]:
-        shares = (f"{self.usable:.0f}%", f"{self.f1:.1f}", f"{self.roles:.0f}%")
-        return [
-            self.kind,
-            str(self.texts),
-            *shares,
-            f"{self.agreed_usable:.0f}%",
-            f"{self.agreed_f1:.1f}",
+    @staticmethod
+    def table(results: Sequence["PhraseResult"]) -> tuple[list[str], list[list[str]]]:
+        names = list(dict.fromkeys(name for result in results for name in result.figures))
+        rows = [
+            [
+                r.corpus,
+                f"{r.texts:,}",
+                *(f"{r.figures[n]:.1f}" if n in r.figures else "" for n in names),
+            ]
+            for r in results
         ]
+        return ["Held out", "Texts", *names], rows
 
 
 class Contestant(StrictModel):
@@ -103,12 +91,15 @@ class Verdict(StrictModel):
 
     contestants: list[Contestant]
     beats_chance: bool
-    gain_over_shipped: Estimate
+    gain_over_shipped: Estimate | None = None
+    """None on the project's own corpora, which the shipped model trained on."""
 
     @property
     def in_short(self) -> str:
         if not self.beats_chance:
             return "Nothing was learnt"
+        if self.gain_over_shipped is None:
+            return "Better than chance"
         return "Better than fast" if self.gain_over_shipped.low > 0 else "No better than fast"
 
     def __str__(self) -> str:
@@ -117,6 +108,11 @@ class Verdict(StrictModel):
             return (
                 "Nothing was learnt: this model finds the marked words no better than chance. "
                 "Give it more texts, or marks that follow a pattern."
+            )
+        if gain is None:
+            return (
+                "This model beats chance. It cannot be judged against fast here, because fast was "
+                "trained on these texts; compare the two on dev."
             )
         if gain.low <= 0:
             return (
@@ -162,6 +158,7 @@ class SourceRecord(StrictModel):
 
 
 class Report(StrictModel):
+    format_version: int = FORMAT_VERSION
     recipe: dict[str, Any]
     data: str
     texts: int
@@ -171,7 +168,7 @@ class Report(StrictModel):
     results: list[Result]
     caveats: Caveats = Caveats()
     corpora: list[CorpusResult] = []
-    message: list[MessageResult] = []
+    phrases: list[PhraseResult] = []
     verdict: Verdict | None = None
     gains: list[Gain] = []
     trials: list[TrialRecord] = []
@@ -180,44 +177,14 @@ class Report(StrictModel):
     selection_f1: dict[str, dict[str, float]] = {}
     dev_fingerprint: str | None = None
     dev_predictions: list[list[float]] = []
-    """Of formats 1 and 2, where they may be shares. Later folders have an analysis.json."""
-
-    @property
-    def conclusion(self) -> str:
-        """The verdict in words, if the run has one."""
-        if self._only_chance_counts:
-            return (
-                "This model beats chance. It cannot be judged against fast here, because fast was "
-                "trained on these quotes; compare the two on dev."
-            )
-        return str(self.verdict or "")
-
-    @property
-    def conclusion_in_short(self) -> str:
-        if self._only_chance_counts:
-            return "Better than chance"
-        return self.verdict.in_short if self.verdict else "not judged"
-
-    @property
-    def _only_chance_counts(self) -> bool:
-        is_on_quotes = any(result.corpus == "quotes" for result in self.corpora)
-        return bool(is_on_quotes and self.verdict and self.verdict.beats_chance)
+    """Strengths, in a folder that has no analysis.json."""
 
 
 def read_report(folder: Path) -> Report | None:
     if not (folder / REPORT_FILE).exists():
         return None
     try:
-        report = Report.model_validate_json((folder / REPORT_FILE).read_bytes())
-    except ValueError as error:
+        fields = json.loads((folder / REPORT_FILE).read_bytes())
+        return Report.model_validate(upgrade_report(fields, folder))
+    except (ValueError, KeyError, TypeError) as error:
         raise damaged(folder, f"{REPORT_FILE}: {unreadable(error)}") from error
-    return report if "caveats" in report.model_fields_set else _with_caveats(report)
-
-
-def _with_caveats(report: Report) -> Report:
-    """Formats 1 and 2 stored none, but they follow from the recipe."""
-    with suppress(ValueError):
-        recipe = Recipe.model_validate(report.recipe)
-        caveats = caveats_of(recipe, report.dev_fingerprint == QUOTES_DEV)
-        return report.model_copy(update={"caveats": caveats})
-    return report

@@ -27,7 +27,7 @@ from emphasis_core.text.passage import Passage
 from training.data.example import Example
 from training.distillation.sources import count_texts
 from training.jobs.queue import job_threads
-from training.learning.precision import in_cpu_bfloat16
+from training.learning.precision import in_bfloat16
 from training.pipeline import check_recipe
 from training.recipes.parts import Part, TwoStageRecipe
 from training.recipes.recipe import Recipe
@@ -70,14 +70,15 @@ def _seconds(recipe: Recipe, part: Part, examples: Sequence[Example], unlabelled
         head = Head(part.head, len(layers), width)
         features = TokenFeatures.join(token_features(batch, None), vectors.device)
         head_step = _time_step(head, lambda: head(vectors, features))
-        fitting = part.epochs * head_step
+        epochs = part.epochs_for(len(examples))
+        fitting = epochs * head_step
         if part.tuning != "frozen":
             # LoRA computes no gradients for the backbone's own weights, a third of the work.
             share = 1 if part.tuning == "full" else 2 / 3
             layer, pieces = _stand_in(width, batch)
             step = share * layers[-1] * _time_step(layer, lambda: _through(layer, pieces))
-            frozen = min(part.frozen_epochs, part.epochs)
-            fitting += frozen * reading + (part.epochs - frozen) * step
+            frozen = min(part.frozen_epochs, epochs)
+            fitting += frozen * reading + (epochs - frozen) * step
             taught = part.teaching.epochs * (head_step + step) if part.teaching else 0
     refits = recipe.sets_kept(part) if recipe.serving(part) == "refit" else 0
     folds = recipe.trials_of(part) * recipe.folds_trained
@@ -115,7 +116,7 @@ def _stand_in(width: int, batch: Sequence[Passage]) -> tuple[nn.Module, torch.Te
 
 
 def _through(layer: nn.Module, pieces: torch.Tensor) -> torch.Tensor:
-    with in_cpu_bfloat16(pieces.device):
+    with in_bfloat16(pieces.device):
         states: torch.Tensor = layer(pieces)
     return states
 

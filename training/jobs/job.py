@@ -12,9 +12,9 @@ import psutil
 from emphasis_core.files import when_released, write_whole
 from emphasis_core.locations import runs_folder
 from emphasis_core.strict_model import StrictModel
-from training.recipes.loading import load_recipe
+from training.migrations.runs import RUN_FILE, recipe_for
 from training.recipes.recipe import Recipe
-from training.runs.record import RUN_FILE, RunRecord
+from training.runs.record import RunRecord
 
 JOB_FILE = "job.json"
 RECIPE_FILE = "recipe.toml"
@@ -68,7 +68,7 @@ class Job:
     @property
     def recipe(self) -> Recipe:
         begun = RunRecord.read(self.folder)
-        return begun.recipe if begun else load_recipe(self.folder / RECIPE_FILE)
+        return begun.recipe if begun else recipe_for(self.folder, self.folder / RECIPE_FILE)
 
     @property
     def command(self) -> str:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from emphasis_core.locations import ASSETS
 from emphasis_core.models.pieces import Pieces
-from emphasis_core.models.protocol import Scores
 from emphasis_core.networks.backbone import Backbone
 from emphasis_core.networks.tagger import open_tagger
 from emphasis_core.networks.token_features import TokenFeatures, token_features
@@ -27,13 +27,10 @@ class EncodedText:
     vectors: Tensor | None = None
     """A frozen backbone's vectors."""
     targets: Tensor | None = None
-    """[tokens, 4]: the share of annotators who marked each token, then those who gave B, I and O.
+    """The share of annotators who marked each token, or a teacher's estimate of it."""
 
-    A teacher gives the first column alone.
-    """
-
-    def scored(self, scores: Scores) -> "EncodedText":
-        return replace(self, targets=torch.from_numpy(scores)[:, None])
+    def scored(self, scores: np.ndarray) -> "EncodedText":
+        return replace(self, targets=torch.from_numpy(scores).float())
 
 
 class EncodedCorpus:
@@ -45,10 +42,7 @@ class EncodedCorpus:
         )
         self._tagger = open_tagger(tagger, ASSETS) if recipe.head.tag_size else None
         encoded = self.encoded([example.passage for example in examples])
-        self.gold = [
-            replace(each, targets=_targets(example))
-            for each, example in zip(encoded, examples, strict=True)
-        ]
+        self.gold = [each.scored(e.shares) for each, e in zip(encoded, examples, strict=True)]
 
     def encoded(self, passages: Sequence[Passage]) -> list[EncodedText]:
         features = token_features(passages, self._tagger)
@@ -57,11 +51,3 @@ class EncodedCorpus:
         if self.recipe.tuning == "frozen":
             vectors = frozen_features(self.backbone, self.recipe.reading, passages)
         return list(map(EncodedText, map(self.backbone.split, passages), features, vectors))
-
-
-def _targets(example: Example) -> Tensor:
-    rows = [
-        [share, *(marks.count(label) / len(marks) for label in "BIO")]
-        for share, marks in zip(example.shares.tolist(), example.labels, strict=True)
-    ]
-    return torch.tensor(rows)

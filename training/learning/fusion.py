@@ -14,7 +14,7 @@ from emphasis_core.models.protocol import Scores
 from emphasis_core.networks.head import length_mask, softmax_with_dropout
 from training.data.example import Example
 from training.data.folds import make_folds
-from training.learning.loop import Plan, train_epochs
+from training.learning.loop import Schedule, shuffled_batches, train_epochs
 from training.learning.losses import softmax_loss
 from training.recipes.parts import FusionRecipe
 
@@ -50,8 +50,12 @@ def fit_fusion(
         {"params": [log_sharpness], "lr": _SHARPNESS_LR},
     ]
     optimizer = torch.optim.SGD(groups, recipe.learning_rate, momentum=recipe.momentum)
-    plan = Plan(recipe.epochs, recipe.batch_size)
-    list(train_epochs(loss, optimizer, dict.fromkeys(range(len(gold)), 0), plan, logits.device))
+    texts, size = dict.fromkeys(range(len(gold)), 0), recipe.batch_size
+    list(
+        train_epochs(
+            loss, optimizer, lambda _: shuffled_batches(texts, size), Schedule(recipe.epochs)
+        )
+    )
     return FusionConfig(
         members=tuple(predictions[0]),
         logits=tuple(logits.tolist()),
@@ -64,7 +68,7 @@ def cross_validate_fusion(
 ) -> list[Scores]:
     """Each text's fused scores, from weights that were fitted without it."""
     fused: dict[int, Scores] = {}
-    folds = min(5, len({example.slide or example.key for example in examples}))
+    folds = min(5, len({example.group for example in examples}))
     for split in make_folds(examples, folds, seed):
         seen = split.train or split.held_out  # A single text leaves nothing else to fit on.
         config = fit_fusion(

@@ -4,6 +4,14 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from emphasis_core.models.spans import JOIN, ROLES
+
+SHORT_TEXT = 16
+"""The length of a typical quote, in tokens or in pieces."""
+
+_SPAN_WEIGHTS = (4.0, 1.0, 2.0, 2.0)  # The quotes' crowd, the slides', the message and the join.
+_ORDER_WEIGHT = 0.4
+
 
 def softmax_loss(logits: Tensor, gold: Tensor, mask: Tensor) -> Tensor:
     """The paper's loss: KL(gold ‖ softmax over a passage's tokens), with gold normalised.
@@ -31,6 +39,33 @@ def ranking_loss(logits: Tensor, gold: Tensor, mask: Tensor) -> Tensor:
     return per_passage.mean()
 
 
-def label_loss(logits: Tensor, gold: Tensor, mask: Tensor) -> Tensor:
-    """Cross-entropy on the annotators' B, I and O, which are a last axis of `logits` and `gold`."""
-    return -(gold * logits.log_softmax(dim=-1)).sum() / mask.sum()
+def span_loss(logits: Tensor, targets: Tensor) -> Tensor:
+    """Both are [passages, longest, outputs]. A target of NaN costs nothing, and padding is NaN.
+
+    A long text has more to teach than a short one, but not in proportion to its length, so it
+    weighs as the square root of that. The outputs that rank words share a text's weight.
+    """
+    known, values = ~targets.isnan(), targets.nan_to_num()
+    lengths = known.any(dim=2).sum(dim=1).clamp_min(1)
+    ranks = known[..., :JOIN].any(dim=1)
+    weights = logits.new_tensor(_SPAN_WEIGHTS).repeat(len(logits), 1)
+    weights[:, :JOIN] /= ranks.sum(dim=1, keepdim=True).clamp_min(1)
+    binary = functional.binary_cross_entropy_with_logits(
+        logits[..., : ROLES.start],
+        values[..., : ROLES.start].clamp(0, 1),
+        known[..., : ROLES.start] * weights[:, None],
+        reduction="none",
+    )
+    roles = -values[..., ROLES] * logits[..., ROLES].log_softmax(dim=-1)
+    order = _order_loss(logits[..., :JOIN], values[..., :JOIN], known[..., :JOIN])
+    by_text = (binary.sum(dim=(1, 2)) + roles.sum(dim=(1, 2))) / lengths
+    by_text = by_text + _ORDER_WEIGHT * (weights[:, :JOIN] * order).sum(dim=1)
+    return (by_text * (lengths / SHORT_TEXT).sqrt()).sum()
+
+
+def _order_loss(logits: Tensor, targets: Tensor, known: Tensor) -> Tensor:
+    """KL between the tokens' shares of a text's emphasis. A text with little of it counts less."""
+    log_shares = functional.logsigmoid(logits).masked_fill(~known, -1e4).log_softmax(dim=1)
+    total = targets.sum(dim=1, keepdim=True)
+    shares = targets / total.clamp_min(1e-6)
+    return (shares.xlogy(shares) - shares * log_shares).sum(dim=1) * total[:, 0].clamp_max(1)

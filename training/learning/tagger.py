@@ -10,9 +10,9 @@ from spacy.training import Example as SpacyExample
 from thinc.util import fix_random_seed
 
 from emphasis_core.networks.tagger import TAGS, Tagger
-from training.data.corpora import QUOTES
 from training.data.corpus import read_corpus
 from training.data.example import Example
+from training.data.shared_tasks import QUOTES
 
 
 def train_tagger(examples: Sequence[Example], epochs: int = 8) -> Tagger:

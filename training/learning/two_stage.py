@@ -1,6 +1,7 @@
 """One fold of the two-stage ranker, while it trains: first one stage, then the other."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import torch
 from torch import Tensor
@@ -20,7 +21,7 @@ from emphasis_core.networks.ranker import (
 from emphasis_core.networks.two_stage import Stages, rank
 from emphasis_core.networks.weights import Weights
 from training.data.example import Example
-from training.learning.loop import Plan, train_epochs
+from training.learning.loop import Progress, Schedule, shuffled_batches, train_epochs
 from training.recipes.parts import TwoStageRecipe
 
 
@@ -42,11 +43,12 @@ class TwoStageLearner:
         self.stages = Stages(recipe.ranker, features[0][0].numel()).to(self.device)
         self.reranks = False
 
-    def fit(self, texts: Sequence[int]) -> Iterator[float]:
+    def fit(self, texts: Sequence[int], checkpoints: Path | None = None) -> Progress:
+        """It is quick, so it keeps no checkpoints."""
         yield from self.fit_first(texts)
         yield from self.fit_second(texts)
 
-    def fit_first(self, texts: Sequence[int]) -> Iterator[float]:
+    def fit_first(self, texts: Sequence[int]) -> Progress:
         def loss(batch: list[int]) -> Tensor:
             scores = self.stages.first.train()(torch.cat(self._vectors(batch))).float()
             gold = torch.cat(
@@ -57,10 +59,9 @@ class TwoStageLearner:
         optimizer = torch.optim.Adam(
             self.stages.first.parameters(), self.recipe.first_lr, fused=True
         )
-        plan = Plan(self.recipe.first_epochs, self.recipe.batch_size, decay=self.recipe.decay)
-        return train_epochs(loss, optimizer, dict.fromkeys(texts, 0), plan, self.device)
+        return self._train(loss, optimizer, texts, self.recipe.first_epochs)
 
-    def fit_second(self, texts: Sequence[int]) -> Iterator[float]:
+    def fit_second(self, texts: Sequence[int]) -> Progress:
         recipe = self.recipe
         texts = [text for text in texts if len(self.features[text]) > 1]
         candidates = {
@@ -86,8 +87,18 @@ class TwoStageLearner:
             else torch.optim.Adam(parameters, recipe.second_lr, fused=True)
         )
         self.reranks = True
-        plan = Plan(recipe.second_epochs, recipe.batch_size, decay=recipe.decay)
-        return train_epochs(loss, optimizer, dict.fromkeys(texts, 0), plan, self.device)
+        return self._train(loss, optimizer, texts, recipe.second_epochs)
+
+    def _train(
+        self,
+        loss: Callable[[list[int]], Tensor],
+        optimizer: torch.optim.Optimizer,
+        texts: Sequence[int],
+        epochs: int,
+    ) -> Progress:
+        lengths, size = dict.fromkeys(texts, 0), self.recipe.batch_size
+        schedule = Schedule(epochs, decay=self.recipe.decay)
+        return train_epochs(loss, optimizer, lambda _: shuffled_batches(lengths, size), schedule)
 
     @torch.no_grad()
     def predict_first(self, texts: Sequence[int]) -> list[Scores]:

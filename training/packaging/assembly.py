@@ -12,23 +12,19 @@ from emphasis_core.models.configs import (
 from emphasis_core.models.protocol import Scores
 from emphasis_core.models.settings import SelectionRule
 from training.analysis.measuring import analyse_scores
-from training.data.example import Example, fingerprint, is_crowd_labelled
+from training.data.example import Example, fingerprint
 from training.distillation.unlabelled import unlabelled_texts
 from training.evaluation.baselines import judge
-from training.evaluation.caveats import caveats_of
 from training.evaluation.corpora import corpus_results, dev_results, first_corpus, headline_matches
 from training.evaluation.metric import Matches
 from training.evaluation.published import QUOTES_DEV
 from training.evaluation.report import Gain, Report, Result
-from training.evaluation.selection import SelectionTask
 from training.packaging.card import write_report_and_card
 from training.packaging.writers import write_fusion, write_single
 from training.packaging.written_model import Predicted
+from training.recipes.caveats import caveats_of
 from training.runs.run import Run
 from training.search.study import Search
-
-_PLAIN_LINES = 0.1
-_CLEARLY_BETTER_F1 = 3
 
 
 def assemble(run: Run, searches: Sequence[Search], folder: Path) -> None:
@@ -37,13 +33,8 @@ def assemble(run: Run, searches: Sequence[Search], folder: Path) -> None:
     written = (
         write_fusion(run, searches, folder) if fused else write_single(run, searches[0], folder)
     )
-    system, dev = written.predicted[0], run.data.dev
-    held_out, scores = first_corpus(run.held_out, system.out_of_fold or [])
-    selection = SelectionTask.of(held_out, scores, run.recipe.passages)
-    rule = _fit_rule(held_out, selection)
-    f1 = {"out_of_fold": selection.compare(rule)}
-    if dev and system.dev:
-        f1["dev"] = SelectionTask.of(dev, system.dev, run.recipe.passages).compare(rule)
+    system, dev, selection = written.predicted[0], run.data.dev, written.selection
+    rule = selection.rule
     report = Report(
         recipe=run.recipe.model_dump(mode="json", exclude_none=True),
         data=run.data.credit,
@@ -51,7 +42,9 @@ def assemble(run: Run, searches: Sequence[Search], folder: Path) -> None:
         held_out_texts=len(run.held_out),
         corpora=corpus_results("out of fold", run.held_out, system.out_of_fold or [])
         + dev_results(run.data.train, dev or [], system.dev or []),
-        verdict=judge(held_out, scores, selection, rule),
+        verdict=judge(
+            *first_corpus(run.held_out, system.out_of_fold or []), selection.held_out, rule
+        ),
         unlabelled=unlabelled_texts(run).sources if run.recipe.is_taught else [],
         results=[_result(run, predicted) for predicted in written.predicted],
         caveats=caveats_of(run.recipe, has_quotes_dev=fingerprint(dev or []) == QUOTES_DEV),
@@ -61,7 +54,8 @@ def assemble(run: Run, searches: Sequence[Search], folder: Path) -> None:
         trials=[record for search in searches for record in search.records()],
         members=written.members,
         fusion_weights=written.fusion_weights,
-        selection_f1=f1,
+        selection_f1=selection.f1,
+        phrases=selection.phrases,
         dev_fingerprint=fingerprint(dev) if dev else None,
     )
     if written.fusion_analysis:
@@ -76,22 +70,12 @@ def assemble(run: Run, searches: Sequence[Search], folder: Path) -> None:
     _finish(run, folder, written.config, rule, report.results[0])
 
 
-def _fit_rule(examples: Sequence[Example], selection: SelectionTask) -> SelectionRule:
-    """A house style is taken literally if it leaves lines plain, or if that fits it better."""
-    usual = selection.best_rule()
-    if is_crowd_labelled(examples):
-        return usual
-    literal = selection.best_rule(literal=True)
-    plain = sum(not example.shares.any() for example in examples) / len(examples)
-    is_better = selection.f1(literal) >= selection.f1(usual) + _CLEARLY_BETTER_F1
-    return literal if plain >= _PLAIN_LINES or is_better else usual
-
-
 def _finish(
     run: Run, folder: Path, config: ModelConfig, rule: SelectionRule, result: Result
 ) -> None:
-    dev_score = result.dev["mean"].value if result.dev else None
-    reading = {"languages": run.recipe.languages, "passages": run.recipe.passages}
+    is_for_dev = not run.recipe.spans or run.recipe.spans.crowd == "quotes"
+    dev_score = result.dev["mean"].value if result.dev and is_for_dev else None
+    reading = {"languages": run.recipe.languages, "passages": run.recipe.passage_kind}
     write_config(
         folder, config.model_copy(update={"selection": rule, "dev_score": dev_score, **reading})
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 from emphasis_core.files import write_whole
 from emphasis_core.models.catalog import DEFAULT_MODEL
 from emphasis_core.models.configs import REPORT_FILE, ModelConfig
-from training.evaluation.report import Report, Verdict
+from training.evaluation.report import PhraseResult, Report, Verdict
 from training.recipes.recipe import Recipe
 
 _CARD = """\
@@ -19,7 +19,7 @@ tags: [emphasis-selection, emphasis-studio]
 # {name}
 
 An Emphasis Studio model of kind `{kind}`, built on {backbones}.
-It says how strongly each word of a text deserves emphasis, and takes its phrases from `{lender}`.
+It says how strongly each word of a text deserves emphasis, and {phrases}.
 Open it with `Emphasizer.load(FOLDER_OR_REPO)`.
 
 ## Training data
@@ -50,7 +50,9 @@ def write_report_and_card(
         name=report.results[0].name,
         kind=config.kind,
         backbones=", ".join(dict.fromkeys(f"`{part.backbone}`" for part in recipe.parts)),
-        lender=DEFAULT_MODEL,
+        phrases="which phrases carry its message"
+        if recipe.spans
+        else f"takes its phrases from `{DEFAULT_MODEL}`",
         data="\n\n".join(_data(report, recipe)),
         scores="\n\n".join(filter(None, _scores(report))),
         recipe=recipe.to_toml(),
@@ -79,6 +81,9 @@ def _data(report: Report, recipe: Recipe) -> Iterator[str]:
 
 
 def _scores(report: Report) -> Iterator[str]:
+    if report.phrases:
+        yield markdown_table(*PhraseResult.table(report.phrases))
+        yield f"{PhraseResult.METHOD} {report.caveats.phrases}".strip()
     yield _MATCH.format(held_out=report.held_out_texts or report.texts)
     yield _match_table(report)
     yield report.caveats.held_out
@@ -90,7 +95,7 @@ def _scores(report: Report) -> Iterator[str]:
         yield markdown_table(header, (result.cells for result in report.corpora))
     if report.verdict:
         yield markdown_table(Verdict.HEADER, (each.cells for each in report.verdict.contestants))
-        yield report.conclusion
+        yield str(report.verdict)
     yield (
         "Word-level F1 of the selection, against the words that at least half of the annotators "
         "marked:"
@@ -98,7 +103,7 @@ def _scores(report: Report) -> Iterator[str]:
     f1 = report.selection_f1
     rows = ([texts.replace("_", " "), *(f"{v:.1f}" for v in f1[texts].values())] for texts in f1)
     yield markdown_table(["Texts", *next(iter(f1.values()))], rows)
-    if "out_of_fold" in f1:
+    if "out_of_fold" in f1 and not report.phrases:
         yield "The rule was fitted on the out-of-fold scores, which flatters that row a little."
 
 

@@ -9,7 +9,7 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from emphasis_core.errors import EmphasisError
+from emphasis_core.errors import EmphasisError, brief
 from emphasis_core.models.onnx_model import GRAPH_FILE, TOKENIZER_FILE
 from emphasis_core.models.shapes import span_shapes, word_shapes
 from emphasis_core.networks.backbone import Backbone, apply_norm
@@ -64,8 +64,15 @@ def check_exportable(family: str) -> None:
 
 
 def export_onnx(member: Member | SpanMember, folder: Path) -> None:
-    onnx.save(quantize(trace(member)), folder / GRAPH_FILE)
-    member.backbone.tokenizer.backend_tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
+    try:
+        graph, tokenizer = trace(member), member.backbone.tokenizer.backend_tokenizer
+    except (AttributeError, RuntimeError) as error:
+        raise EmphasisError(
+            f"{member.config.backbone.name} cannot be exported to ONNX: {brief(error)}. "
+            'Use export = "safetensors", in a new folder.'
+        ) from error
+    onnx.save(quantize(graph), folder / GRAPH_FILE)
+    tokenizer.save(str(folder / TOKENIZER_FILE), pretty=False)
 
 
 def trace(member: Member | SpanMember) -> onnx.ModelProto:

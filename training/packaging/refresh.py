@@ -14,11 +14,11 @@ from training.analysis.stored import read_analysis
 from training.data.example import fingerprint
 from training.data.folds import make_folds
 from training.data.sources import read_corpora
-from training.evaluation.caveats import caveats_of
 from training.evaluation.corpora import dev_results
 from training.evaluation.report import read_report
 from training.evaluation.selection import SelectionTask
 from training.packaging.card import write_report_and_card
+from training.recipes.caveats import caveats_of
 from training.recipes.loading import parse_recipe
 
 

@@ -9,13 +9,15 @@ import numpy as np
 from emphasis_core.models.checkpoints import describe
 from emphasis_core.models.configs import (
     WEIGHTS_FILE,
+    ModelConfig,
     OnnxConfig,
     TwoStageConfig,
     member_folder,
 )
 from emphasis_core.models.fusion import POOLS, fuse, fusion_weights
-from emphasis_core.models.onnx_model import OnnxModel
-from emphasis_core.models.protocol import Scores, blend
+from emphasis_core.models.onnx_model import OnnxModel, OnnxSpanModel
+from emphasis_core.models.protocol import Model, Scores, blend
+from emphasis_core.models.spans import SpanModel
 from emphasis_core.networks.fused_members import predict_each
 from emphasis_core.networks.member import Member
 from emphasis_core.networks.span_member import SpanMember
@@ -24,9 +26,11 @@ from emphasis_core.networks.weights import join_folds, save_weights
 from emphasis_core.text.passage import Passage
 from training.analysis.measuring import analyse_fusion
 from training.evaluation.report import MemberRecord
+from training.evaluation.scoring import by_example, score_examples
 from training.learning.fusion import Predictions, cross_validate_fusion, fit_fusion
 from training.learning.member_folder import write_member
 from training.packaging.onnx_export import export_onnx
+from training.packaging.selection import FittedSelection, fit_to_spans, fit_to_strengths
 from training.packaging.written_model import Predicted, WrittenModel
 from training.recipes.parts import MemberRecipe, TwoStageRecipe
 from training.runs.run import Run
@@ -36,28 +40,30 @@ from training.search.study import Search
 
 def write_single(run: Run, search: Search, folder: Path) -> WrittenModel:
     (trial,) = search.best()
-    name, dev = search.part.label, _dev_passages(run)
     if run.recipe.two_stage:
         return _write_two_stage(run, run.recipe.two_stage, trial, folder)
-    (recipe,) = run.recipe.members
-    if run.recipe.export == "safetensors":
-        member = _write_member(run, recipe, trial, folder)
-        predicted = [Predicted(name, "system", trial.out_of_fold(), member.predict(dev))]
-        return WrittenModel(
-            member.config, predicted, [member_record(name, trial.backbone, trial.number, member)]
-        )
-    with tempfile.TemporaryDirectory() as original:
-        member = _write_member(run, recipe, trial, Path(original))
-    export_onnx(member, folder)
-    predicted = [
-        Predicted(name, "system", trial.out_of_fold(), OnnxModel(folder).predict(dev)),
-        Predicted("its weights before rounding to int8", "baseline", None, member.predict(dev)),
-    ]
-    return WrittenModel(
-        OnnxConfig(backbone=member.config.backbone),
-        predicted,
-        [member_record(name, trial.backbone, trial.number, member)],
-    )
+    (recipe,), spans, dev = run.recipe.members, run.recipe.spans, run.data.dev or []
+    config: ModelConfig
+    model: Model
+    if run.recipe.export == "onnx":
+        with tempfile.TemporaryDirectory() as original:
+            member = _write_member(run, recipe, trial, Path(original))
+        export_onnx(member, folder)
+        config = OnnxConfig(backbone=member.config.backbone, spans=member.config.spans)
+        model = OnnxSpanModel(folder, spans.settings) if spans else OnnxModel(folder)
+        baselines = [
+            Predicted("the same in float32", "baseline", None, score_examples(member, dev))
+        ]
+    else:
+        model = member = _write_member(run, recipe, trial, folder)
+        config, baselines = member.config, []
+    system = Predicted(recipe.label, "system", trial.out_of_fold(), score_examples(model, dev))
+    if spans and isinstance(model, SpanModel):
+        selection = fit_to_spans(run, spans, trial.predicted(), by_example(model.outputs, dev))
+    else:
+        selection = _fit_selection(run, system)
+    record = member_record(recipe.label, trial.backbone, trial.number, member)
+    return WrittenModel(config, [system, *baselines], selection, [record])
 
 
 def write_fusion(run: Run, searches: Sequence[Search], folder: Path) -> WrittenModel:
@@ -95,15 +101,21 @@ def write_fusion(run: Run, searches: Sequence[Search], folder: Path) -> WrittenM
     )
     weights = fusion_weights(config, config.members).tolist()
     by_input = dict(zip((*config.members, *POOLS), weights, strict=True))
-    return WrittenModel(config, predicted, records, by_input, analysis)
+    return WrittenModel(
+        config, predicted, _fit_selection(run, predicted[0]), records, by_input, analysis
+    )
 
 
-def _write_member(run: Run, recipe: MemberRecipe, trial: Trial, folder: Path) -> Member:
+def _write_member(
+    run: Run, recipe: MemberRecipe, trial: Trial, folder: Path
+) -> Member | SpanMember:
     # An export quantises for itself, and is measured against the exact weights.
     precision = "float32" if run.recipe.export == "onnx" else run.recipe.precision
     folds = trial.served_weights(run.recipe.serving(recipe))
     chosen = recipe.with_parameters(trial.parameters)
-    return write_member(folder, chosen, folds, run.recipe.tagger, precision)
+    spans = run.recipe.spans and run.recipe.spans.settings
+    config = write_member(folder, chosen, folds, run.recipe.tagger, precision, spans)
+    return SpanMember(folder, config, spans) if spans else Member(folder, config)
 
 
 def _write_two_stage(run: Run, recipe: TwoStageRecipe, trial: Trial, folder: Path) -> WrittenModel:
@@ -116,7 +128,11 @@ def _write_two_stage(run: Run, recipe: TwoStageRecipe, trial: Trial, folder: Pat
         Predicted(recipe.label, "system", trial.out_of_fold(), [r.final for r in rankings]),
         Predicted("first stage alone", "baseline", None, [r.first for r in rankings]),
     ]
-    return WrittenModel(config, predicted)
+    return WrittenModel(config, predicted, _fit_selection(run, predicted[0]))
+
+
+def _fit_selection(run: Run, system: Predicted) -> FittedSelection:
+    return fit_to_strengths(run, system.out_of_fold or [], system.dev or [])
 
 
 def member_record(

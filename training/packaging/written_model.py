@@ -6,6 +6,7 @@ from emphasis_core.models.configs import ModelConfig
 from emphasis_core.models.protocol import Scores
 from training.analysis.stored import Analysis
 from training.evaluation.report import MemberRecord, Role
+from training.packaging.selection import FittedSelection
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class WrittenModel:
 
     config: ModelConfig
     predicted: list[Predicted]
+    selection: FittedSelection
     members: list[MemberRecord] = field(default_factory=list)
     fusion_weights: dict[str, float] = field(default_factory=dict)
     fusion_analysis: Analysis | None = None

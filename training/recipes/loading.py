@@ -8,10 +8,9 @@ from typing import Any
 from emphasis_core.errors import EmphasisError, brief
 from emphasis_core.files import read_text
 from emphasis_core.locations import ASSETS
-from training.recipes.recipe import Recipe
+from training.recipes.recipe import Recipe, merge
 
 PRESETS = ASSETS / "presets"
-_FORMER_NAMES = {"shipped": "distfuse"}
 
 
 def preset_names() -> list[str]:
@@ -19,8 +18,13 @@ def preset_names() -> list[str]:
 
 
 def load_recipe(preset_or_path: str | Path) -> Recipe:
-    name = _FORMER_NAMES.get(str(preset_or_path), str(preset_or_path))
-    path = PRESETS / f"{name}.toml" if name in preset_names() else Path(preset_or_path)
+    return parse_recipe(read_fields(preset_or_path), Path(preset_or_path).name)
+
+
+def read_fields(preset_or_path: str | Path) -> dict[str, Any]:
+    """With those of the preset that the recipe `extends` beneath its own."""
+    is_preset = str(preset_or_path) in preset_names()
+    path = PRESETS / f"{preset_or_path}.toml" if is_preset else Path(preset_or_path)
     if not path.is_file():
         raise EmphasisError(
             f"{preset_or_path} is neither a preset nor a file. "
@@ -32,7 +36,14 @@ def load_recipe(preset_or_path: str | Path) -> Recipe:
         raise EmphasisError(
             f"{path.name} is not valid TOML: {error}. Correct that line."
         ) from error
-    return parse_recipe(fields, path.name)
+    if (base := fields.pop("extends", None)) is None:
+        return fields
+    if base not in preset_names():
+        raise EmphasisError(
+            f"{path.name} extends {base}, which is no preset. "
+            f"Use one of {', '.join(preset_names())}."
+        )
+    return dict(merge(read_fields(base), fields))
 
 
 def parse_recipe(fields: Mapping[str, Any], source: str) -> Recipe:

@@ -12,7 +12,9 @@ from emphasis_core.models.settings import (
     OptionalSize,
     RankerSettings,
     Rate,
+    Share,
     Size,
+    SpanSettings,
     Tuning,
     short_name,
 )
@@ -41,6 +43,8 @@ class DistillationRecipe(StrictModel):
     lr_factor: Positive = 1.0
     strength_weight: Weight = 0.0
     dropout: bool = True
+    corpora: tuple[str, ...] = ()
+    """For a span model: those whose texts the teachers rank too."""
 
 
 class UnlabelledRecipe(StrictModel):
@@ -54,20 +58,19 @@ class MemberRecipe(BackboneRecipe):
     name: Annotated[str, Field(pattern=r"^\w[\w.-]*$")] | None = None
     head: HeadSettings = HeadSettings()
     tuning: Tuning = "full"
+    first_tuned_layer: OptionalSize = 0
     int8_backbone: bool = False
     uncased: bool = False
     lora_rank: Size = 8
     lora_scale: Positive = 2.0
     lora_everywhere: bool = False
     ranking_weight: Weight = 0.0
-    label_weight: Weight = 0.0
     epochs: OptionalSize = 30
-    averaged_epochs: Size = 1
     frozen_epochs: OptionalSize = 1
     batch_size: Size = 6
     min_steps: OptionalSize = 0
+    max_steps: Size | None = None
     backbone_lr: Positive = 1e-5
-    layer_decay: Annotated[float, Field(gt=0, le=1)] = 1.0
     head_lr: Positive = 3e-4
     attention_lr: Positive | None = None
     weight_decay: Weight = 0.0
@@ -83,8 +86,6 @@ class MemberRecipe(BackboneRecipe):
             raise ValueError("epochs must be 1 or more, unless the member has teachers")
         if self.teaching and self.tuning == "frozen":
             raise ValueError('a member with teachers needs tuning = "lora" or "full"')
-        if self.head.line_place and not self.head.word_shapes:
-            raise ValueError("head.line_place needs head.word_shapes")
         return self
 
     @property
@@ -107,6 +108,12 @@ class MemberRecipe(BackboneRecipe):
             return self.batch_size
         return max(1, min(self.batch_size, texts * self.epochs // self.min_steps))
 
+    def epochs_for(self, texts: int) -> int:
+        """Many texts get fewer epochs, so that the time that training takes has a bound."""
+        if not self.max_steps or not self.epochs:
+            return self.epochs
+        return max(1, min(self.epochs, self.max_steps * self.batch_size // texts))
+
     def trials_in(self, search: "SearchRecipe") -> int:
         return self.trials or search.trials
 
@@ -117,6 +124,20 @@ class MemberRecipe(BackboneRecipe):
         head = {name: value for name, value in parameters.items() if name.endswith("_dropout")}
         rest = {name: value for name, value in parameters.items() if name not in head}
         return self.model_copy(update={**rest, "head": self.head.model_copy(update=head)})
+
+
+class SpanRecipe(SpanSettings):
+    """All but `swap_rate` say only how the trained network is read."""
+
+    literal: bool = False
+    floor: Share = 0.5
+    fitted_on: tuple[str, ...] = ()
+    """The corpora whose held-out texts settle the threshold. By default, all that have phrases."""
+    swap_rate: Share = 0.0
+
+    @property
+    def settings(self) -> SpanSettings:
+        return SpanSettings(**self.model_dump(include=set(SpanSettings.model_fields)))
 
 
 class SearchRecipe(StrictModel):

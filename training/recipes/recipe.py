@@ -10,23 +10,27 @@ from emphasis_core.models.settings import (
     Size,
 )
 from emphasis_core.strict_model import StrictModel
+from emphasis_core.text.splitting import PassageKind
 from training.recipes.parts import (
     FusionRecipe,
     MemberRecipe,
     Part,
+    Positive,
     SearchRecipe,
     Serving,
+    SpanRecipe,
     TwoStageRecipe,
     UnlabelledRecipe,
 )
 
-CorpusName = Literal["quotes", "slides", "business"]
+_SPAN_HEAD = {"tag_size": 0, "character_size": 0, "word_shapes": True, "output": "sigmoid"}
 
 
 class Recipe(StrictModel):
     description: str = ""
-    system: Literal["member", "distfuse", "two-stage"] = "distfuse"
-    corpora: Annotated[tuple[CorpusName, ...], Field(min_length=1)] = ("quotes",)
+    system: Literal["member", "distfuse", "two-stage", "spans"] = "distfuse"
+    corpora: Annotated[dict[str, Positive], Field(min_length=1)] = {"quotes": 1.0}
+    """How many times an epoch reads each. Below 1, it reads a random part."""
     languages: Annotated[tuple[str, ...], Field(min_length=1)] = ("en",)
     passages: Literal["paragraph", "sentence"] = "paragraph"
     seed: OptionalSize = 0
@@ -43,6 +47,11 @@ class Recipe(StrictModel):
     search: SearchRecipe = SearchRecipe()
     fusion: FusionRecipe = FusionRecipe()
     two_stage: TwoStageRecipe | None = None
+    spans: SpanRecipe | None = None
+
+    @property
+    def passage_kind(self) -> PassageKind:
+        return "whole" if self.spans else self.passages
 
     @property
     def parts(self) -> tuple[Part, ...]:
@@ -91,10 +100,15 @@ class Recipe(StrictModel):
     @classmethod
     def _apply_defaults(cls, fields: Any) -> Any:
         """A `[defaults]` table holds what all the members and teachers have in common."""
-        if not isinstance(fields, dict) or not isinstance(fields.get("defaults"), dict):
+        if not isinstance(fields, dict) or not isinstance(fields.get("defaults", {}), dict):
             return fields
         fields = dict(fields)
-        defaults = fields.pop("defaults")
+        defaults = fields.pop("defaults", {})
+        if isinstance(fields.get("corpora"), list | tuple):
+            fields["corpora"] = dict.fromkeys(map(str, fields["corpora"]), 1.0)
+        if fields.get("system") == "spans":
+            fields["spans"] = fields.get("spans") or {}
+            defaults = merge({"head": _SPAN_HEAD}, defaults)
         for table in ("members", "teachers"):
             if isinstance(fields.get(table), list):
                 fields[table] = [merge(defaults, member) for member in fields[table]]
@@ -106,7 +120,7 @@ class Recipe(StrictModel):
             raise ValueError('system = "two-stage" and a [two_stage] table go together')
         if bool(self.members) == bool(self.two_stage):
             raise ValueError("give either [[members]] or [two_stage]")
-        if self.system == "member" and len(self.members) > 1:
+        if self.system != "distfuse" and len(self.members) > 1:
             raise ValueError('several [[members]] need system = "distfuse"')
         if self.two_stage and self.search.trials > 1:
             raise ValueError("the two-stage ranker has no search, so search.trials must be 1")
@@ -114,9 +128,9 @@ class Recipe(StrictModel):
             raise ValueError("two members have the same name, so give one of them a `name`")
         if self.export == "onnx":
             one_model = self.serving(self.parts[0]) == "refit" or self.folds_trained == 1
-            if self.system != "member" or not one_model:
+            if self.system not in ("member", "spans") or not one_model:
                 raise ValueError(
-                    'export = "onnx" needs system = "member", '
+                    'export = "onnx" needs system = "member" or "spans", '
                     'with serve = "refit" or stop_after_fold = 1'
                 )
             if self.members[0].uncased:
@@ -125,6 +139,18 @@ class Recipe(StrictModel):
                 raise ValueError(
                     'export = "onnx" needs a head with tag_size and character_size of 0'
                 )
+        return self
+
+    @model_validator(mode="after")
+    def _check_spans(self) -> Self:
+        if self.system != "spans":
+            if self.spans or set(self.corpora.values()) != {1}:
+                raise ValueError('[spans] and the weights of corpora need system = "spans"')
+            return self
+        if self.members[0].head.model_dump(include=set(_SPAN_HEAD)) != _SPAN_HEAD:
+            raise ValueError(f"a span model's {', '.join(_SPAN_HEAD)} cannot be changed")
+        if self.teachers or self.members[0].int8_backbone:
+            raise ValueError("a span model takes no [[teachers]] and no int8_backbone")
         return self
 
     @model_validator(mode="after")
@@ -141,15 +167,6 @@ class Recipe(StrictModel):
             if teacher.label not in self.teacher_names:
                 raise ValueError(f"no member's teaching.teachers names the teacher {teacher.label}")
         return self
-
-    def as_format(self, version: int) -> "Recipe":
-        """Without the settings that presets have gained since, so that their older runs resume."""
-        unset: dict[str, Any] = {"int8_backbone": False}
-        search = self.search
-        if version == 1:
-            unset["min_steps"], search = 0, search.model_copy(update={"prune": True})
-        members = tuple(member.model_copy(update=unset) for member in self.members)
-        return self.model_copy(update={"members": members, "search": search})
 
     def to_toml(self) -> str:
         import tomli_w  # A light install reads recipes, in reports, but writes none.

@@ -6,18 +6,18 @@ from pathlib import Path
 
 from emphasis_core.errors import EmphasisError
 from emphasis_core.files import write_whole
+from emphasis_core.models.configs import FORMAT_VERSION
 from emphasis_core.strict_model import StrictModel
+from training.migrations.runs import RUN_FILE, upgrade_record
 from training.recipes.recipe import Recipe
-
-RUN_FORMAT_VERSION = 3
-RUN_FILE = "run.json"
 
 
 class RunRecord(StrictModel):
-    format_version: int = RUN_FORMAT_VERSION
+    format_version: int = FORMAT_VERSION
     data: str
     """The fingerprint of the training texts."""
     recipe: Recipe
+    always_by_match: bool = False
 
     @classmethod
     def read(cls, folder: Path) -> "RunRecord | None":
@@ -26,8 +26,8 @@ class RunRecord(StrictModel):
             return None
         try:
             fields = json.loads((folder / RUN_FILE).read_bytes())
-            if fields["format_version"] <= RUN_FORMAT_VERSION:
-                return cls.model_validate(fields)
+            if fields["format_version"] <= FORMAT_VERSION:
+                return cls.model_validate(upgrade_record(fields))
         except (ValueError, KeyError, TypeError) as error:
             raise EmphasisError(
                 f"{folder / RUN_FILE} is damaged. Restore it, or train into a new folder."

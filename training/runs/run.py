@@ -9,13 +9,15 @@ from filelock import BaseFileLock, FileLock
 
 from emphasis_core.errors import EmphasisError, brief
 from emphasis_core.models.protocol import Scores
+from emphasis_core.models.spans import strengths
 from training.data.example import Example, fingerprint, is_crowd_labelled
 from training.data.folds import Split, make_folds
 from training.data.sources import Data
 from training.evaluation.corpora import average_precisions, first_corpus, headline_matches
+from training.migrations.runs import upgrade_scores
 from training.recipes.recipe import Recipe
 from training.runs.events import Event, append_event
-from training.runs.record import RUN_FORMAT_VERSION, RunRecord
+from training.runs.record import RunRecord
 
 
 @dataclass(frozen=True)
@@ -25,20 +27,18 @@ class Run:
     data: Data
     splits: list[Split]
     listener: Callable[[Event], None]
-    format_version: int
+    by_match: bool
+    """Whether trials are ranked by Match. It suits only a crowd's labels."""
 
     @classmethod
     def open(
         cls, folder: Path, recipe: Recipe, data: Data, listener: Callable[[Event], None]
     ) -> "Run":
         """The folder must be new, or hold a run with the same recipe and data."""
-        record = RunRecord.read(folder)
-        version = record.format_version if record else RUN_FORMAT_VERSION
-        if record and version < RUN_FORMAT_VERSION and record.data != fingerprint(data.train):
-            data = data.as_format(version)
-        recipe = recipe.as_format(version) if version < RUN_FORMAT_VERSION else recipe
         splits = make_folds(data.train, recipe.folds, recipe.seed)[: recipe.folds_trained]
-        run = cls(folder, recipe, data, splits, listener, version)
+        record = RunRecord.read(folder)
+        by_match = is_crowd_labelled(data.train) or bool(record and record.always_by_match)
+        run = cls(folder, recipe, data, splits, listener, by_match)
         try:
             (folder / "locks").mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -46,6 +46,7 @@ class Run:
                 f"Cannot use {folder}: {brief(error)}. Choose another folder."
             ) from error
         run._check_folder()
+        upgrade_scores(folder, data.train)
         return run
 
     def begin(self) -> None:
@@ -69,10 +70,15 @@ class Run:
         return self.splits[fold - 1] if fold else Split(list(range(len(self.data.train))), [])
 
     def objective(self, examples: Sequence[Example], scores: Sequence[Scores]) -> float:
-        """What trials are ranked and pruned by: Match, where the labels are a crowd's."""
-        if self.format_version > 1 and not is_crowd_labelled(self.data.train):
-            return average_precisions(*first_corpus(examples, scores)).mean
-        return headline_matches(examples, scores).mean
+        """What trials are ranked and pruned by."""
+        if self.by_match:
+            return headline_matches(examples, scores).mean
+        return average_precisions(*first_corpus(examples, scores)).mean
+
+    def strengths(self, predicted: Sequence[Scores]) -> list[Scores]:
+        """Of what a learner predicted, which for a span model is all of its outputs."""
+        spans = self.recipe.spans
+        return [strengths(own, spans) if spans else own for own in predicted]
 
     def lock(self, name: str) -> BaseFileLock:
         """The system releases it when its holder dies, however that happens."""

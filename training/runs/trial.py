@@ -1,6 +1,7 @@
 """One set of hyperparameters, trained fold by fold. A finished fold is never trained again."""
 
 import hashlib
+import shutil
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from safetensors.numpy import load_file, save
 
 from emphasis_core.errors import EmphasisError
 from emphasis_core.files import write_whole
-from emphasis_core.models.protocol import Scores, estimate_strengths, normalize
+from emphasis_core.models.protocol import Scores
 from emphasis_core.networks.weights import Weights, load_weights, save_weights
 from training.data.folds import Split
 from training.learning.loop import LearnerMaker
@@ -45,6 +46,7 @@ class Trial:
                 return
             weights, scores, finished = self._train(self.run.split(fold), fold, learners())
             self.store_fold(fold, weights, scores)
+            shutil.rmtree(self._checkpoints(fold), ignore_errors=True)
             self.run.log(finished)
 
     def store_fold(self, fold: int | None, weights: Weights, scores: list[Scores]) -> None:
@@ -58,7 +60,10 @@ class Trial:
             write_whole(self._scores_file(fold), save(stored))
 
     def out_of_fold(self, folds: int | None = None) -> list[Scores]:
-        """Predictions for the first `folds`, in the order of `run.held_out`."""
+        """Strengths for the first `folds`, in the order of `run.held_out`."""
+        return self.run.strengths(self.predicted(folds))
+
+    def predicted(self, folds: int | None = None) -> list[Scores]:
         scores: list[Scores] = []
         for fold, split in enumerate(self.run.splits[:folds], start=1):
             stored = self._read(load_file, self._scores_file(fold))
@@ -68,8 +73,6 @@ class Trial:
                 )
             lengths = [len(self.run.data.train[text].tokens) for text in split.held_out]
             scores += np.split(stored["scores"], np.cumsum(lengths)[:-1])
-        if self.run.format_version == 1:  # Its folds stored shares.
-            return [estimate_strengths(normalize(own)) for own in scores]
         return scores
 
     def score(self, folds: int | None = None) -> float:
@@ -95,17 +98,21 @@ class Trial:
         learner = make(self.parameters, fold)
         gold = [self.run.data.train[text] for text in split.held_out]
         place = {"backbone": self.backbone, "trial": self.number, "fold": fold}
-        scores, match = [], None
-        for epoch, loss in enumerate(learner.fit(split.train), start=1):
-            # For the curves alone: stopping at the best epoch would flatter the out-of-fold score.
-            if gold:
-                scores = learner.predict(split.held_out)
-                match = self.run.objective(gold, scores)
-            self.run.log(
-                Event.model_validate(
-                    {"kind": "epoch", **place, "epoch": epoch, "loss": loss, "match": match}
-                )
-            )
+
+        def evaluate() -> tuple[list[Scores], float | None]:
+            predicted = learner.predict(split.held_out)
+            return predicted, self.run.objective(
+                gold, self.run.strengths(predicted)
+            ) if gold else None
+
+        latest = None
+        for epoch, loss in enumerate(learner.fit(split.train, self._checkpoints(fold)), start=1):
+            if loss is not None:
+                # For the curves alone: stopping at the best epoch would flatter the held-out score.
+                latest = evaluate()
+                facts = {"epoch": epoch, "loss": loss, "match": latest[1]}
+                self.run.log(Event.model_validate({"kind": "epoch", **place, **facts}))
+        scores, match = latest or evaluate()
         ending = {"kind": "fold", **place, "match": match, "seconds": time.monotonic() - started}
         return learner.weights(), scores, Event.model_validate(ending)
 
@@ -116,6 +123,9 @@ class Trial:
             raise EmphasisError(
                 f"{path} is missing or damaged. Restore it, or train into a new folder."
             ) from error
+
+    def _checkpoints(self, fold: int | None) -> Path:
+        return self.folder / f"{f'fold-{fold}' if fold else 'refit'}.checkpoints"
 
     def _scores_file(self, fold: int) -> Path:
         return self.folder / f"fold-{fold}.scores.safetensors"

@@ -4,7 +4,7 @@ from emphasis_app.web.markup import hint, table
 from emphasis_app.web.models.parts import caveat, question, subheading
 from emphasis_app.web.widgets.verdict import verdict
 from training.evaluation.metric import MEASURES
-from training.evaluation.report import MessageResult, Report
+from training.evaluation.report import PhraseResult, Report
 
 _HEADER = ["", "Match 1", "Match 2", "Match 3", "Match 4", "Mean"]
 _MATCH = (
@@ -70,11 +70,11 @@ def _by_corpus(name: str, report: Report) -> str:
 
 
 def _message(report: Report) -> str:
-    if not report.message:
+    if not report.phrases:
         return ""
     return (
         subheading("Does it find the message?")
-        + table(MessageResult.HEADER, (result.cells for result in report.message), folds=True)
-        + caveat(report.caveats.message)
-        + hint(f"On held-out topics of our own model-labelled corpus. {MessageResult.METHOD}")
+        + table(*PhraseResult.table(report.phrases), folds=True)
+        + caveat(report.caveats.phrases)
+        + hint(PhraseResult.METHOD)
     )

@@ -9,9 +9,9 @@ from cachetools import LRUCache, cached
 from emphasis_app.web.gradio_visitors import is_owner
 from emphasis_core.models.catalog import Entry
 from training.analysis.measured import MeasuredModel
-from training.data.corpora import QUOTES
 from training.data.corpus import read_corpus
 from training.data.example import Example, fingerprint
+from training.data.shared_tasks import QUOTES
 from training.data.typed import TypedText
 from training.evaluation.published import QUOTES_DEV
 

@@ -15,4 +15,4 @@ def verdict(report: Report) -> str:
         return ""
     rows = (contestant.cells for contestant in report.verdict.contestants)
     about = f"{report.caveats.held_out} {_VERDICT}".strip()
-    return notice(report.conclusion) + table(Verdict.HEADER, rows, folds=True) + hint(about)
+    return notice(str(report.verdict)) + table(Verdict.HEADER, rows, folds=True) + hint(about)

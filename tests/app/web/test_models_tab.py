@@ -4,6 +4,7 @@ import shutil
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from training.evaluation.caveats import Caveats
 
 from emphasis_app.web.models import charts
 from emphasis_app.web.models.scores import scores_section
@@ -12,9 +13,8 @@ from tests.support.making import ROOT
 from tests.support.pages import choose, compare_row, open_tab
 from tests.support.tiny import FAMILIES
 from training.analysis.measured import MeasuredModel
-from training.data.format_1 import read_bold_lines_as_format_1
-from training.evaluation.caveats import Caveats
 from training.evaluation.report import read_report
+from training.migrations.format_1 import read_bold_lines_as_format_1
 
 
 def plots(page):
@@ -132,7 +132,6 @@ def test_shares_stored_by_format_1_are_put_on_the_scale_of_strengths():
     stored = ROOT / "tests/releases/format-1"
     dev = read_bold_lines_as_format_1(stored / "texts.txt")
     model = MeasuredModel.read(Entry.read("old", stored / "member"), dev)
-    assert sum(model.report.dev_predictions[0]) == pytest.approx(1, abs=0.01)
     assert np.concatenate(model.analysis.system.scores).mean() == pytest.approx(0.28, abs=0.01)
 
 

@@ -5,32 +5,32 @@ from emphasis_core.strict_model import StrictModel
 from training.recipes.loading import load_recipe
 from training.recipes.recipe import Recipe
 
-DEV_IN_VIEW = (
-    "Nothing was trained or fitted on dev, but it was in view when the recipe was designed."
-)
-
 
 class Caveats(StrictModel):
     """Whole sentences, by the texts that a figure was measured on."""
 
     held_out: str = ""
     dev: str = ""
-    message: str = ""
+    phrases: str = ""
 
 
 def caveats_of(recipe: Recipe, has_quotes_dev: bool) -> Caveats:
-    described = {"description": recipe.description}
-    presets = (load_recipe(name).model_copy(update=described) for name in SHIPPED_MODELS)
-    is_ours = has_quotes_dev and recipe in presets
-    return Caveats(held_out=" ".join(_held_out(recipe)), dev=DEV_IN_VIEW if is_ours else "")
+    dev = phrases = ""
+    if has_quotes_dev and recipe in map(load_recipe, SHIPPED_MODELS):
+        dev = "Nothing was trained or fitted on dev, but dev scores influenced the recipe."
+    if recipe.spans and recipe.spans.crowd == "slides":
+        dev = "It is made for slides and documents, and these texts are quotes."
+    if recipe.spans and not recipe.spans.literal:
+        phrases = "The threshold was fitted on these texts, which flatters F1 a little."
+    return Caveats(held_out=" ".join(held_out_caveats(recipe)), dev=dev, phrases=phrases)
 
 
-def _held_out(recipe: Recipe) -> list[str]:
+def held_out_caveats(recipe: Recipe) -> list[str]:
     sentences = []
     if recipe.outside_teachers:
         sentences.append(
-            "The held-out scores are too high if a teacher was trained on these texts, as the "
-            "shipped models were on the quotes."
+            "It also learnt from other models. If those were trained on these texts, as the "
+            "shipped ones were on the quotes, the held-out scores are too high."
         )
     if any(recipe.trials_of(part) > 1 for part in recipe.parts):
         sentences.append("The search chose by the held-out scores, which flatters them a little.")
@@ -38,7 +38,7 @@ def _held_out(recipe: Recipe) -> list[str]:
     if refitted:
         whose = f" of {', '.join(refitted)}" if len(refitted) < len(recipe.parts) else ""
         sentences.append(
-            f"The weights{whose} are a refit on all the texts, with no held-out score of their "
-            "own: the figures are those of the fold models."
+            f"The final weights{whose} were trained again on all the texts, so the held-out "
+            "scores are those of the fold models."
         )
     return sentences

@@ -1,27 +1,19 @@
-"""How often a selection keeps a text's meaning, by kind of case.
-
-The cases in data/ are model-written and model-labelled, and hard.jsonl was written to find gaps.
-This uses the public API alone, so it can also be run against an earlier release.
-"""
+"""Whether a selection keeps a text's meaning. The cases are model-written and model-labelled."""
 
 import json
-import sys
-from collections import Counter
 from collections.abc import Iterator
-from itertools import product
 from pathlib import Path
 from typing import Any
 
 from emphasis_core import Document, Emphasizer
+from tests.support.making import CASES
 
-CASES = Path(__file__).parent / "data" / "meaning.jsonl"
-HARD_CASES = CASES.with_name("hard.jsonl")
-KINDS = ("negation", "never", "whole", "selectable")
+HARD_CASES = CASES / "hard.jsonl"
 
 Case = dict[str, Any]
 
 
-def read_cases(path: Path = CASES) -> list[Case]:
+def read_cases(path: Path) -> list[Case]:
     return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
 
 
@@ -49,16 +41,3 @@ def _selected(document: Document, phrase: str) -> list[bool]:
         within = (word for word in document.words if word.start < cursor and start < word.end)
         found += [word.selected for word in within if not word.is_punctuation]
     return found
-
-
-def main() -> None:
-    for name, path in product(sys.argv[1:] or ("fast", "prose"), (CASES, HARD_CASES)):
-        emphasizer, cases = Emphasizer.load(name), read_cases(path)
-        totals = Counter(kind for case in cases for kind in KINDS if kind in case)
-        failed = [set(faults(emphasizer, case)) for case in cases]
-        kept = [f"{k} {totals[k] - sum(k in f for f in failed)} of {totals[k]}" for k in KINDS]
-        print(f"{name}, {path.name}: {failed.count(set())} of {len(cases)}; {', '.join(kept)}")
-
-
-if __name__ == "__main__":
-    main()
