@@ -72,7 +72,7 @@ def build_page(access: Access, *, preload: bool = False) -> tuple[gr.Blocks, lis
             with new_tab("Models") as tab:
                 models.build(model_cache, page, tab, tabs)
             with new_tab("Train") as tab:
-                train.build(model_cache, tab, access)
+                train.build(model_cache, workers, tab, access)
         page.load(None, None, tabs, js=call(_SCRIPT, "start", names), **QUIET)
         to_compare.click(None, None, tabs, js=call(_SCRIPT, "compareStudiosText"), **QUIET)
         add_endpoints(model_cache, workers)

@@ -14,7 +14,8 @@ class Cell:
 
     settled: int
     trials: int
-    best: float | None
+    score: float | None
+    """Of the best complete trial or, before there is one, of the first."""
     active: bool
 
 
@@ -24,11 +25,13 @@ def fold_grid(recipe: Recipe, events: Sequence[Event]) -> dict[str, list[Cell]]:
     for part in recipe.trained:
         own = [event for event in events if event.backbone == part.label]
         ended = {event.trial for event in own if event.kind == "trial"}
+        complete = [event for event in own if event.kind == "trial" and event.message == "complete"]
+        kept = max(complete, key=lambda event: event.match or 0).trial if complete else 1
         grid[part.label] = [
             Cell(
                 settled=len(ended | {event.trial for event in done}),
                 trials=recipe.trials_of(part),
-                best=max((event.match for event in done if event.match is not None), default=None),
+                score=next((event.match for event in done if event.trial == kept), None),
                 active=latest is not None and (latest.backbone, latest.fold) == (part.label, fold),
             )
             for fold in range(1, recipe.folds_trained + 1)

@@ -1,5 +1,6 @@
 """From the Train tab's choices to a recipe and a data file."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,13 +14,21 @@ from emphasis_core import EmphasisError
 from emphasis_core.formats.protocol import ReadOptions
 from emphasis_core.models.settings import Tuning, short_name
 from training.data.bold import as_bold_lines
-from training.data.corpora import PUBLIC_CORPORA, QUOTES, Corpus
-from training.data.sources import SAMPLE
+from training.data.folds import make_folds
+from training.data.shared_tasks import QUOTES, SHARED_TASKS, SharedTask
+from training.data.sources import SAMPLE, Data, read_data
+from training.jobs import queue
+from training.jobs.job import Job
 from training.recipes.loading import load_recipe, parse_recipe, preset_names
 from training.recipes.recipe import Recipe
 
+PROGRAM = (sys.executable, "-m", "emphasis_app.cli")
 MAX_UPLOAD_BYTES = 5_000_000
 MAX_BACKBONES = 8
+UPLOAD_HELP = (
+    "Lines with **bold** words, or any file that Batch reads, with its bold. A line with no bold "
+    f"teaches the model to leave such lines alone. Up to {MAX_UPLOAD_BYTES / 1e6:g} MB."
+)
 
 
 @dataclass(frozen=True)
@@ -37,6 +46,30 @@ class JobForm:
     column: str | None = None
     separator: str | None = None
 
+    @classmethod
+    def for_style(cls, upload: str | None, *picked: str | None) -> "JobForm":
+        """The preset `style` as it stands. `picked` holds the answers about a table."""
+        style = load_recipe("style")
+        (member,) = style.members
+        settings = (member.tuning, style.folds, style.search.trials, member.epochs)
+        return cls("style", [member.backbone], *settings, "upload", upload, *picked)
+
+    def read(self) -> tuple[Recipe, Data | None]:
+        """With the user's own texts, if the job has any. Too few of them are refused now."""
+        recipe = self.recipe()
+        with self.data_file() as file:
+            data = read_data(file, None, recipe.passage_kind) if file else None
+        if data:
+            make_folds(data.train, recipe.folds, recipe.seed)
+        return recipe, data
+
+    def start(self, name: str, seconds: float | None = None) -> Job:
+        """A second press finds the first one's job."""
+        recipe = self.read()[0]
+        with self.data_file() as file:
+            twin = queue.find_twin(recipe, file)
+            return twin or queue.submit(name, recipe, file, PROGRAM, seconds)
+
     @property
     def options(self) -> ReadOptions:
         return read_options(self.sheet, self.header, self.column, self.separator)
@@ -53,8 +86,9 @@ class JobForm:
         if self.tuning not in get_args(Tuning):
             raise EmphasisError("No tuning is chosen. Choose Frozen, LoRA or Full.")
         names = [name.strip() for name in self.backbones or [] if name.strip()]
-        if not 1 <= len(names) <= (1 if base.two_stage else MAX_BACKBONES):
-            most = "one backbone" if base.two_stage else f"1 to {MAX_BACKBONES} backbones"
+        takes_one = base.system in ("two-stage", "spans")
+        if not 1 <= len(names) <= (1 if takes_one else MAX_BACKBONES):
+            most = "one backbone" if takes_one else f"1 to {MAX_BACKBONES} backbones"
             raise EmphasisError(f"This preset takes {most}. Change the list.")
         if len({short_name(name).lower() for name in names}) < len(names):
             raise EmphasisError("Two of the backbones have the same name. Remove one.")
@@ -70,8 +104,10 @@ class JobForm:
                 part | {"tuning": self.tuning, "epochs": self.epochs} for part in parts
             ]
             fields["search"]["trials"] = self.trials
-            if len(names) > 1:
+            if len(names) > 1 and not base.spans:
                 fields |= {"system": "distfuse", "export": "safetensors"}
+            elif base.system == "distfuse":
+                fields["system"] = "member"
         return _checked(fields)
 
     @contextmanager
@@ -97,7 +133,7 @@ class JobForm:
                 raise EmphasisError("The corpus is not here yet. Download it first.")
             return None
         if not self.upload:
-            raise EmphasisError("There is no file yet. Upload one, or choose other data.")
+            raise EmphasisError("There is no file yet. Upload one first.")
         if in_use(Path(self.upload)).stat().st_size > MAX_UPLOAD_BYTES:
             raise EmphasisError(
                 f"The file is over the limit of {MAX_UPLOAD_BYTES / 1e6:g} MB. Upload fewer texts."
@@ -105,9 +141,9 @@ class JobForm:
         return Path(self.upload)
 
 
-def missing_corpora(preset: str) -> list[Corpus]:
+def missing_corpora(preset: str) -> list[SharedTask]:
     """The quotes are always wanted: their test texts teach, and Models browses their dev texts."""
-    named = (PUBLIC_CORPORA.get(name) for name in {QUOTES.name, *preset_recipe(preset).corpora})
+    named = (SHARED_TASKS.get(name) for name in {QUOTES.name, *preset_recipe(preset).corpora})
     return [corpus for corpus in named if corpus and not corpus.is_at_hand]
 
 

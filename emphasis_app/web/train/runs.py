@@ -1,6 +1,5 @@
 """The Train tab's second column: watch a job, and manage the runs. All of it is read from disk."""
 
-import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -16,12 +15,11 @@ from emphasis_app.web.services.access import Access
 from emphasis_app.web.services.model_cache import ModelCache
 from emphasis_app.web.services.publishing import is_published, set_published
 from emphasis_app.web.train import views
+from emphasis_app.web.train.form import PROGRAM
 from emphasis_core import EmphasisError
 from training.jobs import queue
 from training.jobs.job import Job, list_jobs
 from training.runs.events import read_events
-
-PROGRAM = (sys.executable, "-m", "emphasis_app.cli")
 
 _SCRIPT = "train/runs.js"
 
@@ -43,7 +41,7 @@ def build(
             delete = gr.Button("Delete", variant="stop", size="md", min_width=90)
         packed = gr.File(interactive=False, elem_classes="offstage")
         figure = gr.Plot(show_label=False, container=False, elem_id="curves")
-        with gr.Accordion("Trials", open=True):
+        with gr.Accordion("Trials", open=True, visible=False) as search:
             trials = markup(elem_id="trials")
         with gr.Accordion("Log", open=False):
             log = markup(elem_id="log")
@@ -59,6 +57,7 @@ def build(
         pack,
         publish,
         figure,
+        search,
         trials,
         log,
     ]
@@ -75,7 +74,7 @@ def build(
         if job is None:
             return changes | {status: "", figure: None, trials: "", log: ""}
         try:
-            described = views.job_status(job, events, access.public or not owns)
+            described = views.job_status(job, events, access.public or not owns, owns)
         except EmphasisError as error:
             described = notice(str(error), problem=True)
         names = gr.update(choices=[job.name for job in jobs])
@@ -90,6 +89,7 @@ def build(
                 interactive=job.state == "finished",
             ),
             figure: gr.update(value=views.curves(events), visible=any(e.epoch for e in events)),
+            search: gr.update(visible=any(event.parameters for event in events)),
             trials: views.trials_table(events),
             log: views.log_view(job, access.public) if owns else hint("Only the owner sees logs."),
         }
@@ -114,9 +114,6 @@ def build(
     def zip_model(job: Job) -> str:
         return serve_file(partial(queue.pack, job))
 
-    def poll_while_open(selected: gr.SelectData) -> gr.Timer:
-        return gr.Timer(active=selected.value == tab.label)
-
     who = [password, watched]
     stop.click(as_owner(queue.stop), who, api_name="stop_job", **QUIET)
     resume.click(
@@ -132,8 +129,10 @@ def build(
         as_owner(remove), who, js=call(_SCRIPT, "confirmDeletion"), api_name="delete_run", **QUIET
     )
     gr.on([tab.select, timer.tick, watched.change], refresh, [watched, seen], shown, **LIVE)
-    if isinstance(tab.parent, gr.Tabs):
-        tab.parent.select(poll_while_open, None, timer, **LIVE)
+    # A tab hears of its own opening however that came about, and the row of tabs only of clicks.
+    for each in tab.parent.children if tab.parent else ():
+        if isinstance(each, gr.Tab):
+            each.select(None, None, timer, js=call(_SCRIPT, "poll", each is tab), **QUIET)
     return watched
 
 

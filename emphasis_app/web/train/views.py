@@ -15,9 +15,9 @@ from emphasis_app.web.markup import (
     table,
     without_paths,
 )
+from emphasis_app.web.train.result import result
 from emphasis_app.web.widgets.figures import COLOURS, Figure, label, styled
 from emphasis_app.web.widgets.heatmap import still_heatmap
-from emphasis_app.web.widgets.verdict import verdict
 from emphasis_core import EmphasisError
 from emphasis_core.text.plurals import counted
 from training.data.sources import Data
@@ -28,6 +28,10 @@ from training.jobs.progress import Cell, fold_grid, seconds_left
 from training.runs.events import Event
 
 _CURVES_SHOWN = 5
+_FOLD_KEY = (
+    "A fold is a part of the texts that is held out. ✓ is finished and ▸ is under way; 2/4 counts "
+    "its trials. The number is the score there of the trial that is kept, or of the best so far."
+)
 
 
 def data_summary(data: Data, seconds: float) -> str:
@@ -50,7 +54,7 @@ def data_summary(data: Data, seconds: float) -> str:
     )
 
 
-def job_status(job: Job, events: Sequence[Event], public: bool) -> str:
+def job_status(job: Job, events: Sequence[Event], public: bool, is_owner: bool) -> str:
     state, recipe, record = job.state, job.recipe, job.record
     grid = fold_grid(recipe, events)
     parts = [
@@ -67,16 +71,14 @@ def job_status(job: Job, events: Sequence[Event], public: bool) -> str:
     elif state == "failed":
         parts.append(notice(job.failure, problem=True))
     elif state == "finished":
-        if report := read_report(job.model_folder):
-            parts.append(verdict(report))
-        parts.append(hint(f"Choose runs/{job.name} as the model in any other tab."))
+        parts.append(result(job, is_owner))
     if not any(event.epoch for event in events):
         parts.append(hint("The curves will appear here after the first epoch."))
     header = ["Backbone", *(f"Fold {fold}" for fold in range(1, recipe.folds_trained + 1))]
     rows = (
         [escape(name), *(_cell(c, state == "running") for c in row)] for name, row in grid.items()
     )
-    parts.append(table(header, rows, escaped=True))
+    parts.append(table(header, rows, escaped=True) + hint(_FOLD_KEY))
     if job.command and not public:
         command = f'<pre class="code">{escape(job.command)}</pre>'
         parts.append(f"<details><summary>The same job from a terminal</summary>{command}</details>")
@@ -103,7 +105,7 @@ def curves(events: Sequence[Event]) -> Figure:
                 showlegend=column == 1,
             )
             figure.add_trace(line, row=1, col=column)
-    figure.update_xaxes(title="Epoch", tickformat="d", dtick=1)
+    figure.update_xaxes(title="Epoch", tickformat="d")
     figure.update_yaxes(title="Training loss", col=1).update_yaxes(title="Held-out score", col=2)
     return styled(figure)
 
@@ -143,16 +145,16 @@ def _run_cells(job: Job) -> list[str]:
     data, scores = (record.data if (record := job.record) else ""), ["not yet", "not yet"]
     with suppress(EmphasisError):
         if report := read_report(job.model_folder):
-            result, data = report.results[0], f"{data} ({report.texts:,} texts)".strip()
+            dev, data = report.results[0].dev, f"{data} ({report.texts:,} texts)".strip()
             scores = [
-                report.conclusion_in_short,
-                str(result.dev["mean"]) if result.dev else "no dev set",
+                report.verdict.in_short if report.verdict else "not judged",
+                str(dev["mean"]) if dev else "no dev set",
             ]
     return [job.name, data or "not recorded", job.state, *scores]
 
 
 def _cell(cell: Cell, running: bool) -> str:
     state = "active" if cell.active and running else "done" if cell.settled == cell.trials else ""
-    best = "" if cell.best is None else f" · {cell.best:.1f}"
+    score = "" if cell.score is None else f" · {cell.score:.1f}"
     symbol = {"active": "▸ ", "done": "✓ ", "": ""}[state]
-    return f'<span class="chip fold {state}">{symbol}{cell.settled}/{cell.trials}{best}</span>'
+    return f'<span class="chip fold {state}">{symbol}{cell.settled}/{cell.trials}{score}</span>'

@@ -5,6 +5,7 @@ from typing import Any
 
 import gradio as gr
 
+from emphasis_app.web.gradio_events import LIVE
 from emphasis_core.formats.protocol import ReadOptions
 
 _FOUND = ("Find it", "")
@@ -31,6 +32,14 @@ class TablePickers:
             separator = gr.Radio(separators, value="", label="Separator")
         self.fields: list[Any] = [sheet, header, column, separator]
         self.outputs: list[Any] = [panel, sheet, column, separator]
+
+    def forget_on(self, upload: gr.File) -> None:
+        """The answers for one file say nothing of the next."""
+
+        def forget_table() -> list[Any]:
+            return [gr.update(visible=False), *("" for _ in self.fields)]
+
+        upload.change(forget_table, None, [self.outputs[0], *self.fields], **LIVE)
 
 
 def read_options(

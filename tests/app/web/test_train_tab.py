@@ -9,14 +9,16 @@ from emphasis_app.web.services.access import Access
 from emphasis_app.web.train.form import JobForm
 from emphasis_app.web.train.views import data_summary
 from emphasis_core import EmphasisError, Emphasizer
-from tests.support.making import EMPHASIS, free_port, recipe, wait_for
+from tests.support.making import EMPHASIS, free_port, open_run, recipe, wait_for
 from tests.support.pages import choose, expected_scores, heatmap_scores, open_tab, press, write
 from tests.support.servers import call, serving
 from tests.support.styles import number_lines, random_lines
 from training.data.sources import SAMPLE, read_data, read_labelled
+from training.evaluation.report import read_report
 from training.jobs import queue
 from training.jobs.job import list_jobs
-from training.recipes.loading import load_recipe, preset_names
+from training.pipeline import train
+from training.recipes.loading import load_recipe, parse_recipe, preset_names
 
 
 @pytest.fixture
@@ -29,6 +31,7 @@ def own_home(tmp_path, monkeypatch):
 
 def check_job_on(page, backbone, texts, answer="About"):
     open_tab(page, "Train")
+    page.get_by_label("Cross-validate backbones").check()
     expect(page.get_by_label("Epochs")).to_have_value("6")
     page.get_by_title("Clear").first.click()
     page.get_by_label("Backbones", exact=True).fill(str(backbone))
@@ -93,12 +96,12 @@ def test_a_job_outlives_a_restart_gets_its_verdict_and_its_model_is_used(visitin
     (job,) = list_jobs()
     assert job.state == "running"
     with visiting(command, port) as page:
-        open_tab(page, "Train")
+        page.goto(f"http://127.0.0.1:{port}/?tab=train")  # As after a reload: no tab is clicked.
         expect(page.locator("#job .state")).to_contain_text("Finished", timeout=180_000)
         expect(page.locator("#job")).to_contain_text("Nothing was learnt")
+        assert read_report(job.model_folder).recipe["system"] == "member"
         row = page.locator("#runs tr", has_text="my-labels")
         expect(row).to_contain_text(re.compile(r"random\.txt.*Nothing was learnt.*no dev set"))
-        expect(page.get_by_text("Drop File Here").locator("visible=true")).to_have_count(0)
         expect(page.locator("#job .fold.done")).to_have_count(3)
         expect(page.locator("#trials tbody tr")).to_have_count(2)
         expect(page.locator("#curves .scatterlayer .trace")).to_have_count(2 * 5)
@@ -117,6 +120,39 @@ def test_a_job_outlives_a_restart_gets_its_verdict_and_its_model_is_used(visitin
         assert not job.folder.exists()
 
 
+def test_a_check_can_be_cancelled(page):
+    open_tab(page, "Train")
+    page.get_by_label("Cross-validate backbones").check()
+    expect(page.get_by_label("Epochs")).to_have_value("6")
+    press(page, "Check the data and time the job")
+    press(page, "Cancel the check")
+    expect(page.get_by_role("button", name="Check the data and time the job")).to_be_visible()
+    expect(page.get_by_role("button", name="Start training")).to_be_disabled()
+
+
+def test_a_style_shows_its_held_out_lines_and_opens_in_studio(visiting, own_home, tiny):
+    (own_home / "numbers.txt").write_text("\n".join(number_lines()))
+    fields = JobForm.for_style(None).recipe().model_dump(mode="json")
+    tiny_backbone = {"backbone": str(tiny("bert")), "revision": None, "reading": {"layers": [1, 2]}}
+    fields["members"][0] |= tiny_backbone | {"epochs": 3}
+    texts, port = own_home / "numbers.txt", free_port()
+    train(open_run(own_home / "runs" / "mine", parse_recipe(fields, "test"), texts=texts))
+    with visiting([*EMPHASIS, "serve", "--port", str(port)], port) as page:
+        open_tab(page, "Train")
+        press(page, "Learn from this file")
+        expect(page.locator("#style-problem")).to_contain_text("There is no file yet")
+        expect(page.locator("#job")).to_contain_text(re.compile(r"\d+ of \d+ lines exactly right"))
+        expect(page.locator("#job .held-out b").first).to_be_visible()
+        page.get_by_role("link", name="Open in Studio").click()
+        expect(page.get_by_label("Model", exact=True).first).to_have_value("runs/mine")
+        open_tab(page, "Train")
+        page.locator("#style-file input[type=file]").set_input_files(texts)
+        expect(page.locator("#style-file")).to_contain_text("numbers")
+        press(page, "Learn from this file")
+        expect(page.locator("#job .state")).to_contain_text("numbers")
+        assert list_jobs()[0].recipe == load_recipe("style")
+
+
 def test_with_a_password_every_handler_asks_for_it(own_home, tiny):
     job, port = queue.submit("kept", recipe(tiny("bert")), SAMPLE, ["false"]), free_port()
     form = ["quick", [str(tiny("bert"))], "frozen", 2, 1, 1, "sample", None, "", "", "", ""]
@@ -133,6 +169,8 @@ def test_with_a_password_every_handler_asks_for_it(own_home, tiny):
         for name, arguments in calls.items():
             assert "Only the owner" in call(app, name, "guess", *arguments)["output"]["error"]
         assert "Only the owner" in call(app, "check_job", "", *form)["output"]["data"][0]
+        taught = call(app, "teach_style", "", "", None, "", "", "", "")
+        assert "Only the owner" in taught["output"]["data"][1]
         assert list_jobs() == [job]
         assert "no such run" in call(app, "delete_run", "sésame", "..")["output"]["error"]
         assert call(app, "start_job", "sésame", None, "", *form)["success"]
@@ -187,6 +225,7 @@ def test_an_upload_over_the_limit_is_refused(tmp_path):
 
 def test_a_preset_that_the_form_cannot_describe_leaves_only_its_folds_open(page):
     open_tab(page, "Train")
+    page.get_by_label("Cross-validate backbones").check()
     expect(page.get_by_label("Epochs")).to_have_value("6")
     choose(page, "Preset", "fast")
     expect(page.get_by_label("Epochs")).to_be_disabled()
