@@ -60,24 +60,18 @@ def decode(
         ) from error
     if "\0" in text:
         raise EmphasisError(f"{name} holds binary data, not text. Save it as UTF-8 text.")
-    if notices is not None and not encoding and not used.startswith(("utf-8", "ascii")):
+    if notices is not None and not encoding and used not in ("ascii", "utf-8", "utf-8-sig"):
         notices.append(f"{name} was read as {used}. If its letters look wrong, save it as UTF-8.")
     return text.lstrip("\ufeff")
 
 
 def _detect_encoding(data: bytes) -> str:
-    """Of equally likely answers, Windows-1252 is by far the commonest."""
     import chardet
 
-    answers = chardet.detect_all(
-        data,
-        ignore_threshold=True,
-        max_bytes=len(data) or 1,
-        include_encodings=_ENCODINGS,
-        compat_names=False,
+    answer = chardet.detect(
+        data, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS, compat_names=False
     )
-    best = max(answers, key=lambda answer: (answer["confidence"], answer["encoding"] == "cp1252"))
-    return best["encoding"] or "utf-8"
+    return answer["encoding"] or "utf-8"  # It names none for a short text with a control character.
 
 
 def when_released(action: Callable[[], Result]) -> Result:

@@ -39,7 +39,7 @@ def _speak(document: Document, voice: str | None, element: str, *attributes: str
         text = f'<voice name="{name}">{text}</voice>'
     language = "en-US" if document.language == "en" else document.language
     namespace = "http://www.w3.org/2001/10/synthesis"
-    return f'<speak version="1.1" xmlns="{namespace}" xml:lang="{language}">{text}</speak>'
+    return f'<speak version="1.0" xmlns="{namespace}" xml:lang="{language}">{text}</speak>'
 
 
 def _key_words(document: Document) -> Iterator[Word]:

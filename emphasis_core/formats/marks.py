@@ -30,7 +30,10 @@ def as_result(marked: str) -> Paragraph | None:
         return None
     edges = {edge for word in find_words(paragraph.text) for edge in word}
     is_whole_words = all(start < end and {start, end} <= edges for start, end in paragraph.bold)
-    return paragraph if is_whole_words and with_marks(paragraph) == marked else None
+    written = with_marks(paragraph) if is_whole_words else ""
+    if paragraph.bold:  # Then it is Markdown, even if it escapes more than it must.
+        written, marked = written.replace("\\", ""), marked.replace("\\", "")
+    return paragraph if written == marked else None
 
 
 def is_copy_of(cell: str, text: str) -> bool:

@@ -3,9 +3,11 @@ import re
 
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from emphasis_core import EmphasisError, export
 from emphasis_core.exports.segments import without_controls
+from emphasis_core.text.bold import read_bold
 from tests.support.making import document
 from tests.support.parsers import READERS
 from tests.support.strategies import any_text, documents, text_without_controls
@@ -59,6 +61,29 @@ def test_a_terminal_gets_only_our_own_escape_codes(marked):
 )
 def test_markdown_is_as_plain_as_it_can_be(text, selected, expected):
     assert export(document(text, selected), "markdown") == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hi {{ first_name }}, {% if a_b > 1 %} ${last_name} [[a|b]] [NAME] *|FNAME|*",
+        "https://example.com/~ann/_next/big_sale?a=1&b=2 first_last@example.com",
+        "#sale: 5* hotels*, 2 * 3, ~5 to ~10, x<y, a | b, one ` tick",
+        r"-5 °C in C:\notes",
+        "1.5 litres",
+    ],
+)
+def test_markdown_escapes_nothing_that_is_not_syntax(text):
+    assert export(document(f"{text} now", {"now"}), "markdown") == f"{text} **now**"
+
+
+@settings(max_examples=300)
+@given(
+    documents(st.lists(st.sampled_from([*"*_~ a.[]():\n<>=-|", "**"]), max_size=12).map("".join))
+)
+def test_signs_that_would_pair_up_in_markdown_stay_text(marked):
+    written = export(marked, "markdown")
+    assert READERS["markdown"](written)[0] == read_bold(written)[0] == marked.text
 
 
 def test_an_unknown_format_lists_the_known():

@@ -13,6 +13,7 @@ def stressed(line):
 def test_ssml_stresses_one_strong_phrase_in_full_and_takes_a_voice():
     marked = document("go far and stay", {"go", "stay"}, [0.9, 0.1, 0.1, 0.8])
     spoken = export(marked, "ssml", voice='a"b')
+    assert spoken.startswith('<speak version="1.0" ')
     assert '<voice name="a&quot;b"><emphasis level="strong">go<' in spoken
     assert '<emphasis level="moderate">stay<' in spoken
     assert "%" not in export(marked, "ssml-prosody")
