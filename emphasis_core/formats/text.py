@@ -8,6 +8,7 @@ from functools import cached_property
 from emphasis_core.document import Document, Word
 from emphasis_core.formats.paragraph import Paragraph
 from emphasis_core.selection.pins import is_sign, with_pins
+from emphasis_core.text.roles import Role
 from emphasis_core.text.words import Span, find_words
 
 # What a model reads in the place of code or a tag. It is no word, so it draws no emphasis.
@@ -28,6 +29,7 @@ class Text:
     """In a format with no bold of its own, the text in which `**marks**` may stand."""
     earlier_result: str = ""
     """In a table, the marked copy that an earlier run added."""
+    locked_role: Role = "detail"
 
     @cached_property
     def whole(self) -> Paragraph:
@@ -69,7 +71,14 @@ class Text:
             before = bisect_left(starts, offset)
             passage, text = words[before - 1].passage if before else 0, self.content[offset:end]
             words += [
-                Word(text[left:right], offset + left, offset + right, 0.0, passage, role="detail")
+                Word(
+                    text[left:right],
+                    offset + left,
+                    offset + right,
+                    0.0,
+                    passage,
+                    role=self.locked_role,
+                )
                 for left, right in find_words(text)
             ]
         words.sort(key=lambda word: word.start)

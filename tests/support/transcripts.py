@@ -47,7 +47,17 @@ def _whisper_cpp(words):
     return {"systeminfo": "AVX = 1", "transcription": segments}
 
 
+def _openai_api(words):
+    """Its words stand at the top, without their punctuation."""
+    bare = [(text.strip(".,!?“”") or text, start, end) for text, start, end in words]
+    segments = [{key: each[key] for key in ("start", "end", "text")} for each in _segments(words)]
+    text = _segment(words)["text"].strip()
+    return {"text": text, "words": _segment(bare, "")["words"], "segments": segments}
+
+
 TOOLS = {
+    "the OpenAI API": _openai_api,
+    "bare words": lambda words: _segment(words)["words"],
     "openai-whisper": lambda words: {"segments": _segments(words), "language": "en"},
     "faster-whisper": _segments,
     "faster-whisper's tuples": lambda words: [

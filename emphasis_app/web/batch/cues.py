@@ -43,6 +43,8 @@ def cue_list(
         style, problem = CaptionStyle.of(options.design, options.colour, captions), ""
     except EmphasisError as error:
         style, problem = None, notice(str(error), problem=is_styled)
+    if style and isinstance(file, Subtitles):
+        captions = style.split(captions)
     cues = list(map(_cue, captions))
     if isinstance(file, Subtitles) and not is_styled:
         rows = zip(file.cues, file.rows(documents), strict=True)

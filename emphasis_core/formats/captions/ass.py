@@ -7,19 +7,16 @@ from pysubs2 import Color, SSAEvent, SSAFile, SSAStyle
 
 from emphasis_core.document import Document
 from emphasis_core.formats.captions.ass_fonts import Attachments
-from emphasis_core.formats.captions.caption import Caption, CaptionWord, TimedFile, type_size
-from emphasis_core.formats.captions.layout import caption_look, set_lines
+from emphasis_core.formats.captions.caption import Caption, CaptionWord, TimedFile
+from emphasis_core.formats.captions.style import CaptionStyle
+from emphasis_core.formats.captions.subtitles import Subtitles
 from emphasis_core.formats.captions.timing import clock
 from emphasis_core.formats.protocol import SaveOptions
-from emphasis_core.poster.canvas import Canvas
-from emphasis_core.poster.colours import BLACK, READABLE_WHEN_LARGE, WHITE, contrast, is_dark
-from emphasis_core.poster.fallback import with_installed_fonts
 from emphasis_core.poster.fonts import shipped_font
-from emphasis_core.poster.looks import Look, Style
+from emphasis_core.poster.looks import Style
 from emphasis_core.poster.typesetting import lacking, typeset
 from emphasis_core.text.plurals import counted
 
-_OUTLINE_EMS = 0.14
 _SMALL = 0.7
 _PLAIN_EMOJI = "NotoEmoji_500Medium"  # libass draws no pictures.
 _SHADOW = Color(0, 0, 0, 140)
@@ -35,15 +32,14 @@ def as_ass(source: TimedFile, documents: Iterable[Document], options: SaveOption
     if design.logo or design.photo:
         options.notices.append("Captions take a kit's colours and fonts, but not its pictures.")
     said = " ".join(word.timed.text for caption in captions for word in caption.words)
-    look = caption_look(design.look_without_panel or design.look, options.colour)
-    look = with_installed_fonts(look, said)
-    if missing := lacking(said, look.plain):
+    style = CaptionStyle.of(design, options.colour, captions)
+    if missing := lacking(said, style.look.plain):
         options.notices.append(
             f"No font here has {' '.join(missing[:8])}, so boxes may be drawn instead. Use a kit "
             "with a font that has them."
         )
-    script = _Script(look, design.canvas)
-    written = script.written(captions)
+    script = _Script(style)
+    written = script.written(style.split(captions) if isinstance(source, Subtitles) else captions)
     if script.crowded:
         options.notices.append(
             f"The type is small in {counted(len(script.crowded), 'caption')}, first at "
@@ -54,8 +50,8 @@ def as_ass(source: TimedFile, documents: Iterable[Document], options: SaveOption
 
 
 class _Script:
-    def __init__(self, look: Look, canvas: Canvas) -> None:
-        self._look, self._canvas, self._em = look, canvas, type_size(canvas)
+    def __init__(self, style: CaptionStyle) -> None:
+        self._design, self._look, self._canvas = style, style.look, style.canvas
         self.crowded: list[Caption] = []
         self._fonts = Attachments()
         self._style = self._plain_style()
@@ -74,13 +70,13 @@ class _Script:
         return file.to_string("ass") + self._fonts.section()
 
     def _plain_style(self) -> SSAStyle:
-        plain, area, outline = self._look.plain, self._canvas.safe_area, _OUTLINE_EMS * self._em
+        plain, area, outline = self._look.plain, self._canvas.safe_area, self._design.outline
         font = self._fonts.use(typeset("a", plain).runs[0].font)
         return SSAStyle(
             fontname=font.name,
-            fontsize=round(plain.size * self._em * font.height, 1),
+            fontsize=round(plain.size * self._design.em * font.height, 1),
             primarycolor=Color(*bytes.fromhex(plain.colour[1:])),
-            outlinecolor=Color(*bytes.fromhex(self._outline(plain.colour)[1:])),
+            outlinecolor=Color(*bytes.fromhex(self._design.outline_colour(plain)[1:])),
             backcolor=_SHADOW,
             outline=round(outline, 1),
             shadow=round(outline / 4, 1),
@@ -91,8 +87,7 @@ class _Script:
         )
 
     def _text(self, caption: Caption) -> str:
-        measure = self._canvas.safe_area.width / self._em - 3 * _OUTLINE_EMS
-        lines, scale = set_lines(caption.words, self._look, measure)
+        lines, scale = self._design.lines(caption)
         if scale < _SMALL:
             self.crowded.append(caption)
         text, in_force = "", ""
@@ -113,24 +108,19 @@ class _Script:
         for run in typeset(text, style).runs:
             drawn = shipped_font(_PLAIN_EMOJI) if run.is_pictured else run.font
             font = self._fonts.use(drawn, run.text)
-            size = max(round(style.size * self._em * font.height * scale, 1), 0.1)  # 0 resets it.
+            size = max(
+                round(style.size * self._design.em * font.height * scale, 1), 0.1
+            )  # 0 resets it.
             tags = rf"\fn{font.name}" if font.name != self._style.fontname else ""
             tags += rf"\fs{size:g}" if size != self._style.fontsize else ""
             tags += rf"\bord{self._style.outline * scale:.1f}" if scale < 1 else ""
             yield tags, run.text
 
     def _lighting(self, delay: int) -> str:
-        """A highlighter becomes the outline. `\\t(0,0,…)` would take the whole caption's time."""
-        accent = self._look.strong.colour
-        outline = self._outline(accent, self._look.highlighter)
-        lit = rf"\c{_colour(accent)}\3c{_colour(outline)}"
+        """`\\t(0,0,…)` would take the whole caption's time."""
+        strong = self._look.strong
+        lit = rf"\c{_colour(strong.colour)}\3c{_colour(self._design.outline_colour(strong))}"
         return rf"\t({delay},{delay + 1},{lit})" if delay > 0 else lit
-
-    def _outline(self, ink: str, preferred: str | None = None) -> str:
-        """The poster's background, so that the letters read as well over any footage as on it."""
-        grounds = filter(None, (preferred, self._look.background[0]))
-        readable = (each for each in grounds if contrast(ink, each) >= READABLE_WHEN_LARGE)
-        return next(readable, WHITE if is_dark(ink) else BLACK)
 
 
 def _parts(lines: Sequence[Sequence[CaptionWord]]) -> Iterator[tuple[int | None, str]]:

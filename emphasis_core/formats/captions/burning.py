@@ -17,6 +17,7 @@ def how_to_burn(captions: PurePath, canvas: Canvas) -> tuple[str, str]:
     command = ["ffmpeg", "-i", "video.mp4", "-vf", graph, "-c:a", "copy", "captioned.mp4"]
     return (
         f"The captions suit a video of {canvas.width}x{canvas.height}, and hold their fonts. "
-        "To burn them into video.mp4, run:",
+        "To burn them into video.mp4, run this with an ffmpeg that has libass, such as Homebrew's "
+        "ffmpeg-full:",
         (subprocess.list2cmdline if os.name == "nt" else shlex.join)(command),
     )

@@ -38,9 +38,7 @@ class Caption:
 class TimedFile(SourceFile):
     """A file that knows when its texts are spoken."""
 
-    @property
-    def header(self) -> Sequence[str]:
-        return ["start", "end", "text"]
+    header, text_column = ("start", "end", "text"), 2
 
     @abstractmethod
     def captions(self, documents: Iterable[Document], options: SaveOptions) -> list[Caption]:

@@ -8,12 +8,20 @@ from dataclasses import dataclass
 from emphasis_core.formats.paragraph import Paragraph, Run, merged, overlaps
 from emphasis_core.text.words import Span
 
-_SRT_TAG = r"</?(?:[ibus]|font)(?:\s[^<>]*)?>|\{\\[^{}]*\}"
-_TAGS = {"srt": _SRT_TAG, "vtt": r"<[/\w][^<>]*>"}
+_TAGS = {
+    "srt": re.compile(r"(</?(?:[ibus]|font)(?:\s[^<>]*)?>|\{\\[^{}]*\})", re.IGNORECASE),
+    "vtt": re.compile(r"(<[/\w][^<>]*>)"),
+}
+# SubRip has no escapes. ffmpeg reads no tag or entity where a word joiner follows its first sign,
+# and passes the text on to libass, which needs a backslash before a brace.
+_SRT_SIGN = re.compile(r"[<{]|\\(?![^Nnh{}])|&(?=#?\w+;)")
+_ESCAPE = re.compile(r"&#?\w{1,32};|\\(\{)\u2060|([<\\&])\u2060")
 _ITEMS = {
-    format: re.compile(rf"(?P<tag>{tag})|(?P<entity>&#?\w{{1,32}};)|.", re.DOTALL | re.IGNORECASE)
+    format: re.compile(rf"(?P<tag>{tag.pattern})|{_ESCAPE.pattern}|.", re.DOTALL | re.IGNORECASE)
     for format, tag in _TAGS.items()
 }
+# These signs in a user's cue would swallow a tag that is put after them.
+_BEFORE_BOLD = re.compile(r"\\(?=</?b>)|\{(?!\u2060)(?=[^{}]*+\Z)(?=[^{]*<b>)")
 # Both formats have these. WebVTT may add classes, as in `<i.soft>`.
 _SHARED_TAG = re.compile(r"<(/?[ibu])(?:[.\s][^<>]*)?>", re.IGNORECASE)
 
@@ -33,7 +41,7 @@ class CueText:
             if item["tag"]:
                 bold = {"<b>": True, "</b>": False}.get(_shared(item[0]), bold)
             else:
-                shown = html.unescape(item[0])
+                shown = _unescaped(item[0])
                 plain += shown
                 sources += [None if bold else Span(*item.span())] * len(shown)
         return cls(raw, plain, sources)
@@ -46,8 +54,7 @@ class CueText:
 
     def has_styling(self, format: str) -> bool:
         """Whether it has any tag but bold."""
-        tags = re.findall(_TAGS[format], self.raw, re.IGNORECASE)
-        return any(_shared(tag) not in ("<b>", "</b>") for tag in tags)
+        return any(_shared(tag) not in ("<b>", "</b>") for tag in _TAGS[format].findall(self.raw))
 
     def without_bold(self, spans: Sequence[Span], format: str) -> "CueText":
         """Its bold tags are written anew, around what is left."""
@@ -55,8 +62,9 @@ class CueText:
             return self
         bold = (Span(i, i + 1) for i, source in enumerate(self.sources) if source is None)
         kept = merged(each for each in bold if not overlaps(spans, *each))
-        items = _ITEMS[format].finditer(self.raw)
-        bare = "".join(i[0] for i in items if not (i["tag"] and _shared(i[0]) in ("<b>", "</b>")))
+        bare = _TAGS[format].sub(
+            lambda t: "" if _shared(t[0]) in ("<b>", "</b>") else t[0], self.raw
+        )
         return CueText.parse(CueText.parse(bare, format).emphasised(kept), format)
 
     def emphasised(self, spans: Iterable[Span], colour: str | None = None) -> str:
@@ -77,25 +85,35 @@ def in_bold(raw: str, colour: str | None) -> str:
     return f'<b><font color="#{colour}">{raw}</font></b>' if colour else f"<b>{raw}</b>"
 
 
-def convert(raw: str, source: str) -> str:
+def escaped(text: str, format: str) -> str:
+    return html.escape(text, quote=False) if format == "vtt" else _SRT_SIGN.sub(_defused, text)
+
+
+def with_bold_shown(raw: str) -> str:
+    """For a cue of SubRip that has been given bold."""
+    return _BEFORE_BOLD.sub(_defused, raw)
+
+
+def convert(raw: str, source: str, target: str) -> str:
     """SubRip to WebVTT or back, keeping the tags that both have."""
-
-    def rewrite(item: re.Match[str]) -> str:
-        if item["tag"]:
-            return _shared(item[0])
-        shown = html.unescape(item[0])
-        if source == "srt":
-            return html.escape(shown, quote=False)
-        is_tag = shown == "<" and re.match(_SRT_TAG, html.unescape(raw[item.start() :][:80]), re.I)
-        return item[0] if is_tag else shown
-
-    lines = _ITEMS[source].sub(rewrite, raw).split("\n")
+    parts = _TAGS[source].split(raw)
+    parts[::2] = [escaped(_unescaped(text), target) for text in parts[::2]]
+    parts[1::2] = map(_shared, parts[1::2])
+    lines = "".join(parts).split("\n")
     return "\n".join(filter(str.strip, lines))  # To many players, a line of spaces ends a cue.
 
 
 def has_own_tags(raw: str, source: str) -> bool:
     """Whether converting it would lose a tag or a class."""
-    return any(tag.lower() != _shared(tag) for tag in re.findall(_TAGS[source], raw, re.IGNORECASE))
+    return any(tag.lower() != _shared(tag) for tag in _TAGS[source].findall(raw))
+
+
+def _defused(sign: re.Match[str]) -> str:
+    return sign[0].replace("{", "\\{") + "\u2060"
+
+
+def _unescaped(raw: str) -> str:
+    return _ESCAPE.sub(lambda found: found[1] or found[2] or html.unescape(found[0]), raw)
 
 
 def _shared(tag: str) -> str:

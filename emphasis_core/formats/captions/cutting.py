@@ -10,9 +10,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from unicodedata import east_asian_width
 
+import regex
+
 from emphasis_core.formats.captions.caption import Caption, CaptionWord, type_size
 from emphasis_core.poster.canvas import Canvas
 from emphasis_core.poster.hierarchy import LEADS_ON
+from emphasis_core.text.sentences import is_abbreviation
 
 SHORTEST_MS = 500
 
@@ -26,12 +29,14 @@ _LETTERS_AN_EM = 1.9
 _LINES, _MOST_LETTERS = 1.2, 42
 _EMPHASISED_WIDTH = 1.2
 _BEST_FILL = 0.65
-_CLAUSE_MARKS = ("...", *",;:…—–、，；：،؛")
+_CLAUSE_END = regex.compile(r"[\p{Terminal_Punctuation}…—–][\s\p{Quotation_Mark}\p{Pe}]*\Z")
+# In a script without spaces between its words, a space parts two phrases.
+_PHRASE_END = regex.compile(r"[\p{lb=ID}\p{lb=CJ}\p{lb=SA}] [\p{lb=ID}\p{lb=SA}]")
 
 
-def cut(words: Sequence[CaptionWord], canvas: Canvas) -> list[Caption]:
+def cut(words: Sequence[CaptionWord], canvas: Canvas, until: float = math.inf) -> list[Caption]:
     edges = [0, *(index for index, word in enumerate(words) if index and not word.in_span)]
-    starts = [*(words[edge].timed.start for edge in edges), math.inf]
+    starts = [*(words[edge].timed.start for edge in edges), until]
     edges.append(len(words))
     line = canvas.safe_area.width / type_size(canvas) * _LETTERS_AN_EM
     room = min(_LINES * line, _MOST_LETTERS)
@@ -76,7 +81,7 @@ def cost_of_break(before: CaptionWord, after: CaptionWord) -> float:
         return 8
     if after.in_span:
         return 2
-    if after.starts_sentence or _ends_clause(before):
+    if after.starts_sentence or _ends_clause(before, after):
         return 0
     if not any(map(str.isalnum, after.timed.text)):
         return 2
@@ -87,7 +92,7 @@ def cost_of_break(before: CaptionWord, after: CaptionWord) -> float:
 def _cost_of_reading_over(before: CaptionWord, after: CaptionWord) -> float:
     """Of leaving two words in one caption."""
     pause = _pause(before, after)
-    stop = 30 if after.starts_sentence else 1.2 * _ends_clause(before)
+    stop = 30 if after.starts_sentence else 1.2 * _ends_clause(before, after)
     return stop + 2 * pause**2
 
 
@@ -96,8 +101,11 @@ def _pause(before: CaptionWord, after: CaptionWord) -> float:
     return (after.timed.start - before.timed.end) / _PAUSE_MS
 
 
-def _ends_clause(word: CaptionWord) -> bool:
-    return word.timed.text.rstrip("\"'”’»)]").endswith(_CLAUSE_MARKS)
+def _ends_clause(before: CaptionWord, after: CaptionWord) -> bool:
+    said, seam = before.timed.text, before.timed.text[-1] + after.timed.space + after.timed.text
+    return bool(_CLAUSE_END.search(said) and not is_abbreviation(said)) or bool(
+        _PHRASE_END.match(seam)
+    )
 
 
 def _letters(word: CaptionWord) -> float:

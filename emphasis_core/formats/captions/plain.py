@@ -1,34 +1,29 @@
 """Write SubRip and WebVTT: the other's own cues, or those that are cut from a transcript."""
 
-import html
 from collections.abc import Iterable
+from functools import partial
 from itertools import groupby
 
 from emphasis_core.document import Document
 from emphasis_core.exports.segments import Segment
 from emphasis_core.formats.captions.caption import Caption, TimedFile
-from emphasis_core.formats.captions.cue_text import convert, in_bold
+from emphasis_core.formats.captions.cue_text import escaped, in_bold
 from emphasis_core.formats.captions.cues import write_cues
 from emphasis_core.formats.captions.subtitles import Subtitles
 from emphasis_core.formats.protocol import SaveOptions
-
-
-def as_srt(source: TimedFile, documents: Iterable[Document], options: SaveOptions) -> bytes:
-    return _written(source, documents, options, "srt")
-
-
-def as_vtt(source: TimedFile, documents: Iterable[Document], options: SaveOptions) -> bytes:
-    return _written(source, documents, options, "vtt")
 
 
 def _written(
     source: TimedFile, documents: Iterable[Document], options: SaveOptions, format: str
 ) -> bytes:
     if isinstance(source, Subtitles):
-        return source.as_the_other(documents, options)
+        return source.converted(documents, options, format)
     captions = source.captions(documents, options)
     cues = ((each.start, each.end, _text(each, format, options.colour)) for each in captions)
     return write_cues(cues, format)
+
+
+as_srt, as_vtt = partial(_written, format="srt"), partial(_written, format="vtt")
 
 
 def _text(caption: Caption, format: str, colour: str | None) -> str:
@@ -39,14 +34,6 @@ def _text(caption: Caption, format: str, colour: str | None) -> str:
     ]
     marked = ""
     for emphasised, own in groupby(segments[1:], key=lambda segment: segment.emphasised):
-        text = _escaped("".join(segment.text for segment in own), format)
+        text = escaped("".join(segment.text for segment in own), format)
         marked += in_bold(text, colour) if emphasised else text
     return marked
-
-
-def _escaped(text: str, format: str) -> str:
-    """Players take `{\\` in SubRip for the start of a tag, unless a word joiner parts the two."""
-    escaped = html.escape(text, quote=False)
-    if format == "vtt" or not text.strip():
-        return escaped
-    return convert(escaped.replace("{\\", "{\u2060\\"), "vtt")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from emphasis_core.formats.captions.caption import Caption, CaptionWord, type_size
+from emphasis_core.formats.captions.cutting import cut
 from emphasis_core.formats.captions.layout import caption_look, set_lines
 from emphasis_core.poster.canvas import Canvas
 from emphasis_core.poster.colours import BLACK, READABLE_WHEN_LARGE, WHITE, contrast, is_dark
@@ -39,6 +40,14 @@ class CaptionStyle:
         """With the scale at which they fit."""
         measure = self.canvas.safe_area.width / self.em - 3 * _OUTLINE_EMS
         return set_lines(caption.words, self.look, measure)
+
+    def split(self, captions: Sequence[Caption]) -> list[Caption]:
+        """A subtitle that would have to shrink is cut into several, within its own time."""
+        parts = (
+            [each] if self.lines(each)[1] == 1 else cut(each.words, self.canvas, until=each.end)
+            for each in captions
+        )
+        return [part for own in parts for part in own]
 
     def outline_colour(self, style: Style) -> str:
         """The poster's background, so that the letters read as well over any footage as on it.

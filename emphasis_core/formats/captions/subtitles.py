@@ -1,6 +1,5 @@
 """SubRip and WebVTT files. A sentence that spans cues is scored whole, and a repeated line once."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,20 +11,21 @@ from emphasis_core.errors import EmphasisError
 from emphasis_core.exports.segments import phrases
 from emphasis_core.files import read_text
 from emphasis_core.formats.captions.caption import Caption, TimedFile, caption_words
-from emphasis_core.formats.captions.cue_text import convert, has_own_tags
+from emphasis_core.formats.captions.cue_text import convert, has_own_tags, with_bold_shown
 from emphasis_core.formats.captions.cues import Cue, find_cues, write_cues
+from emphasis_core.formats.captions.speech import (
+    LONGEST_PAUSE_MS,
+    ends_utterance,
+    with_speakers_locked,
+)
 from emphasis_core.formats.captions.timing import Piece, time_words
 from emphasis_core.formats.paragraph import Paragraph
 from emphasis_core.formats.protocol import ReadOptions, SaveOptions
 from emphasis_core.formats.text import Text
 from emphasis_core.text.plurals import counted
-from emphasis_core.text.sentences import is_abbreviation
 from emphasis_core.text.splitting import MAX_CHARACTERS, MAX_PASSAGE_WORDS
-from emphasis_core.text.words import Span, find_words
+from emphasis_core.text.words import Span
 
-LONGEST_PAUSE_MS = 2000
-
-_ENDS_SENTENCE = re.compile(r"(?:[!?。！？؟।♪\])]|(?<!\.)\.)[\"”’'»」』]*\Z")
 _LINES_CARRIED = 4
 
 
@@ -60,19 +60,20 @@ class Subtitles(TimedFile):
     def save(self, documents: Iterable[Document], options: SaveOptions) -> bytes:
         lines = list(self._lines)
         for cue, raw in self._marked(documents, options.colour):
-            if cue.lines:
-                lines[cue.lines.start : cue.lines.stop] = raw.split("\n")
+            if raw != cue.text.raw:
+                shown = with_bold_shown(raw) if self._format == "srt" else raw
+                lines[cue.lines.start : cue.lines.stop] = shown.split("\n")
         return ("\n".join(lines).strip("\n") + "\n").encode()
 
-    def as_the_other(self, documents: Iterable[Document], options: SaveOptions) -> bytes:
+    def converted(self, documents: Iterable[Document], options: SaveOptions, target: str) -> bytes:
         lost = sum(bool(c.settings) or has_own_tags(c.text.raw, self._format) for c in self.cues)
         if lost:
             options.notices.append(
                 f"{counted(lost, 'cue')} lost settings or tags: only <i>, <b> and <u> carry over."
             )
         marked = self._marked(documents, None)
-        cues = ((cue.start, cue.end, convert(raw, self._format)) for cue, raw in marked)
-        return write_cues(cues, "vtt" if self._format == "srt" else "srt")
+        cues = ((cue.start, cue.end, convert(raw, self._format, target)) for cue, raw in marked)
+        return write_cues(cues, target)
 
     def captions(self, documents: Iterable[Document], options: SaveOptions) -> list[Caption]:
         """Its own cues. Words that an earlier cue has shown take none of a later one's time."""
@@ -137,22 +138,18 @@ class Subtitles(TimedFile):
 
 
 def _sentences(spoken: Sequence[tuple[Paragraph, Cue, int]]) -> Iterator[Text]:
-    start = 0
+    lines, start = with_speakers_locked([line for line, _, _ in spoken]), 0
     for end in range(1, len(spoken) + 1):
-        lines = [line for line, _, _ in spoken[start : end + 1]]
-        joined = " ".join(line.text for line in lines)
+        joined = " ".join(line.text for line in lines[start : end + 1])
         if (
             end == len(spoken)
             or len(joined.split()) > MAX_PASSAGE_WORDS
             or len(joined) > MAX_CHARACTERS
-            or spoken[end][1].start - spoken[end - 1][2] > LONGEST_PAUSE_MS
-            or ends_sentence(spoken[end - 1][0].text)
+            or lines[end].locked != spoken[end][0].locked  # Another speaker is named.
+            or ends_utterance(
+                lines[end - 1].text, lines[end].text, spoken[end][1].start - spoken[end - 1][2]
+            )
         ):
-            yield Text(f"line {spoken[start][1].lines.start + 1}", lines[: end - start], " ")
+            place = f"line {spoken[start][1].lines.start + 1}"
+            yield Text(place, lines[start:end], " ", locked_role="label")
             start = end
-
-
-def ends_sentence(line: str) -> bool:
-    last = line.split()[-1][-40:]
-    words = [last[start:end] for start, end in find_words(last)]
-    return bool(_ENDS_SENTENCE.search(last)) and not is_abbreviation(words[-1])

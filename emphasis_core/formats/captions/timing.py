@@ -1,6 +1,5 @@
 """Give every word a time, from those that some pieces of the text have. Times are milliseconds."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -45,7 +44,7 @@ def time_words(pieces: Sequence[Piece]) -> list[TimedWord]:
     words = list(_unbreakable(without_controls("".join(piece.text for piece in pieces))))
     if not words:
         return []
-    counts = np.cumsum([0, *(len(text) for _, text in words)]).tolist()
+    counts = np.cumsum([0, *(_length(text) for _, text in words)]).tolist()
     known = _known_times(pieces)
     (first, earliest), (last, latest) = min(known.items()), max(known.items())
     outermost = {
@@ -75,7 +74,7 @@ def _known_times(pieces: Sequence[Piece]) -> dict[float, float]:
     starts, ends, letters = dict[float, float](), dict[float, float](), 0
     latest = 0.0
     for piece in pieces:
-        if not (length := len("".join(piece.text.split()))):
+        if not (length := _length(piece.text)):
             continue
         _check(piece, latest)
         if piece.start is not None:
@@ -92,7 +91,7 @@ def _known_times(pieces: Sequence[Piece]) -> dict[float, float]:
 def _estimated(
     words: Sequence[tuple[str, str]], known: Sequence[tuple[bool, bool]]
 ) -> Iterator[bool]:
-    """`known` is for each word's start and end. A sign shares its word's time, as in "quoi ?"."""
+    """`known` is for each word's start and end. A sign shares its word's time, as in "- Oui"."""
     signs = {n for n, (_, text) in enumerate(words) if not any(map(str.isalnum, text))}
     for n, (has_start, has_end) in enumerate(known):
         has_start = has_start or (n - 1 in signs and known[n - 1][0])
@@ -114,15 +113,17 @@ def _check(piece: Piece, latest: float) -> None:
         )
 
 
+def _length(text: str) -> int:
+    return len("".join(text.split()))
+
+
 def _unbreakable(text: str) -> Iterator[tuple[str, str]]:
     """Each with the space before it. Scripts without spaces are cut between their words."""
-    done = 0
-    for found in re.finditer(r"\S+", text):
-        run, gap = found[0], text[done : found.start()]
-        cuts = {0, len(run)}
-        if not run.isascii():
-            starts = {word.start for word in find_words(run)}
-            cuts |= starts.intersection(find_breaks(run))
-        for start, end in pairwise(sorted(cuts)):
-            yield "" if start else "\n" if "\n" in gap else " ", run[start:end]
-        done = found.end()
+    breaks = {word.start for word in find_words(text)}.intersection(find_breaks(text))
+    cuts = (at for at in breaks if text[at - 1].isspace() or not text[at - 1 : at + 1].isascii())
+    space = " "
+    for start, end in pairwise([0, *sorted(cuts), len(text)]):
+        if word := text[start:end].strip():
+            yield space, word
+            gap = text[start:end].rpartition(word)[2]
+            space = "\n" if "\n" in gap else gap and " "

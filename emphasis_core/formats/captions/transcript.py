@@ -10,7 +10,7 @@ from emphasis_core.document import Document
 from emphasis_core.errors import EmphasisError
 from emphasis_core.formats.captions.caption import Caption, TimedFile, caption_words
 from emphasis_core.formats.captions.cutting import cut
-from emphasis_core.formats.captions.subtitles import LONGEST_PAUSE_MS, ends_sentence
+from emphasis_core.formats.captions.speech import ends_utterance, with_speakers_locked
 from emphasis_core.formats.captions.timing import TimedWord, clock, time_words
 from emphasis_core.formats.captions.whisper import read_pieces
 from emphasis_core.formats.paragraph import Paragraph
@@ -25,7 +25,7 @@ class Transcript(TimedFile):
         self.notices = []
         pieces = read_pieces(path, options.encoding, self.notices)
         try:
-            words = [replace(word, space=word.space and " ") for word in time_words(pieces)]
+            words = time_words([replace(p, text=p.text.replace("\n", " ")) for p in pieces])
         except EmphasisError as error:
             raise EmphasisError(f"{path.name}: {error}") from error
         if estimated := sum(word.is_estimated for word in words):
@@ -35,7 +35,12 @@ class Transcript(TimedFile):
                 + (" Transcribe with word timestamps." if estimated > len(words) / 2 else "")
             )
         self._sentences = list(_sentences(words))
-        self.texts = [_text(sentence) for sentence in self._sentences]
+        said = ("".join(word.space + word.text for word in own) for own in self._sentences)
+        lines = with_speakers_locked([Paragraph.of_text(text.lstrip()) for text in said])
+        self.texts = [
+            Text(f"at {clock(own[0].start)}", [line], locked_role="label")
+            for own, line in zip(self._sentences, lines, strict=True)
+        ]
 
     def rows(self, documents: Iterable[Document]) -> Iterator[tuple[Sequence[str], Document]]:
         """One for each sentence."""
@@ -53,11 +58,6 @@ class Transcript(TimedFile):
         return cut(words, options.design.canvas)
 
 
-def _text(words: Sequence[TimedWord]) -> Text:
-    said = "".join(word.space + word.text for word in words).lstrip()
-    return Text(f"at {clock(words[0].start)}", [Paragraph.of_text(said)])
-
-
 def _sentences(words: Sequence[TimedWord]) -> Iterator[Sequence[TimedWord]]:
     """Speech that runs on without a stop is parted at its longest pause."""
 
@@ -66,7 +66,7 @@ def _sentences(words: Sequence[TimedWord]) -> Iterator[Sequence[TimedWord]]:
 
     start = 0
     for end in range(1, len(words) + 1):
-        if end == len(words) or pause(end) > LONGEST_PAUSE_MS or ends_sentence(words[end - 1].text):
+        if end == len(words) or ends_utterance(words[end - 1].text, words[end].text, pause(end)):
             yield words[start:end]
             start = end
         elif end - start == MAX_PASSAGE_WORDS:

@@ -1,5 +1,6 @@
 """ASS captions, as libass draws them."""
 
+import html
 import re
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ import pytest
 from emphasis_core import EmphasisError, emphasize_file
 from emphasis_core.poster.canvas import Canvas
 from emphasis_core.poster.looks import LOOKS
+from tests.support.files import texts_of
 from tests.support.making import CASES, missing
 from tests.support.posters import ANTON, photo, pixels, saved, write_kit
 from tests.support.transcripts import spoken, write_transcript
@@ -26,8 +28,9 @@ def ffmpeg():
 
     def frame(captions, seconds):
         """On green. `frame.log` says which fonts were used."""
+        burner = "ass" if captions.suffix == ".ass" else "subtitles"
         footage = f"color=green:{SMALL_STORY},format=rgb24,setpts={seconds}/TB"
-        command = ["ffmpeg", "-f", "lavfi", "-i", f"{footage},ass={captions.name}"]
+        command = ["ffmpeg", "-f", "lavfi", "-i", f"{footage},{burner}={captions.name}"]
         command += ["-frames:v", "1", "-c:v", "png", "-f", "image2pipe", "-"]
         done = subprocess.run(command, cwd=captions.parent, capture_output=True, check=True)
         frame.log = done.stderr.decode()
@@ -128,12 +131,59 @@ def test_the_printed_command_burns_them_in_whatever_the_path(ffmpeg, tmp_path):
 
 
 @pytest.mark.parametrize("path", sorted((CASES / "subtitles").iterdir()), ids=lambda p: p.name)
-def test_subtitles_keep_their_cues(tmp_path, path):
+def test_subtitles_that_fit_keep_their_cues(tmp_path, path):
     def cues(format):
-        emphasize_file(path, tmp_path / f"a.{format}")
+        emphasize_file(path, tmp_path / f"a.{format}", shape="slide")
         return [(cue.start, cue.end) for cue in pysubs2.load(tmp_path / f"a.{format}") if cue.text]
 
     assert np.abs(np.subtract(cues("ass"), cues("srt"))).max() <= 5
+
+
+def test_a_long_subtitle_is_split_and_not_shrunk(tmp_path):
+    said = (
+        "We walked on until the lights of the town were far behind us, and then we sat down. " * 2
+    )
+    (tmp_path / "a.srt").write_text(f"0:00:01,0 --> 0:00:11,0\n{said}\n")
+    notices = emphasize_file(tmp_path / "a.srt", tmp_path / "a.ass", shape="story", top=0)
+    cues = pysubs2.load(tmp_path / "a.ass")
+    assert " ".join(cue.plaintext for cue in cues).split() == said.split()
+    assert [1000, *(cue.end for cue in cues)] == [*(cue.start for cue in cues), 11_000]
+    assert not any(r"\fs" in cue.text or cue.duration < 500 for cue in cues)
+    assert "libass" in notices[-2] and not any("small" in notice for notice in notices)
+
+
+def burnt_text(path):
+    """What ffmpeg hands to libass, without the tags that libass hides."""
+    done = subprocess.run(["ffmpeg", "-i", path, "-f", "ass", "-"], capture_output=True, check=True)
+    text = " ".join(cue.text for cue in pysubs2.SSAFile.from_string(done.stdout.decode()))
+    hidden = re.sub(r"\\([{}])|\\[Nnh]|\{[^}]*\}", lambda found: found[1] or "", text)
+    return hidden.replace("\u2060", "")
+
+
+@pytest.mark.parametrize("case", ["angle", "backslash"])
+def test_ffmpeg_reads_our_subrip_as_it_was_spoken(ffmpeg, tmp_path, case):
+    source = CASES / "transcripts" / f"{case}.json"
+    emphasize_file(source, tmp_path / "a.srt", top=0, always=["Notes", "now"])
+    assert [burnt_text(tmp_path / "a.srt")] == texts_of(source)
+
+
+def test_no_sign_starts_a_tag_in_subrip(ffmpeg, tmp_path):
+    said = r"a < b > c {note} {Y:i} {\an8} <br> &amp; \h x\far"
+    (tmp_path / "a.vtt").write_text(f"WEBVTT\n\n00:01.000 --> 00:02.000\n{html.escape(said)}\n")
+    (tmp_path / "own.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nType { or x\\far\n")
+    for source in (write_transcript(tmp_path, spoken(said)), *tmp_path.glob("*.[vs][tr]t")):
+        emphasize_file(source, tmp_path / "out.srt", top=0, always="far")
+        assert [burnt_text(tmp_path / "out.srt")] == texts_of(source)
+        assert texts_of(source) == [" ".join(texts_of(tmp_path / "out.srt"))]
+
+
+def test_subrips_escapes_take_no_room_on_screen(ffmpeg, tmp_path):
+    def width(said):
+        emphasize_file(write_transcript(tmp_path, [(said, 1, 2)]), tmp_path / "a.srt", top=0)
+        left, _, right, _ = ink_box(ffmpeg(tmp_path / "a.srt", 1.5))
+        return right - left
+
+    assert abs(width(r"x<y>{a}\N") - width("x>y<}a{/N")) <= 2
 
 
 def test_a_line_that_rolls_on_is_not_lit_again(tmp_path):

@@ -38,7 +38,7 @@ def rewrite(tmp_path):
 
 
 def unbold(text):
-    return re.sub("</?b>", "", text)
+    return re.sub("\u2060?</?b>", "", text)
 
 
 def bold(text):
@@ -126,7 +126,8 @@ def test_a_line_of_spaces_does_not_end_a_webvtt_cue(rewrite):
 def test_an_arrow_and_a_backslash_are_text(rewrite):
     assert texts_of(SUBTITLES / "arrow-in-text.srt") == ["Count with me 3 10 -> 20 fast"]
     assert r"C:\notes\holiday" in unbold(rewrite(SUBTITLES / "backslash.srt", "vtt"))
-    assert r"C:\notes\holiday" in unbold(rewrite(rewrite.output, "srt"))
+    rewrite(rewrite.output, "srt")
+    assert texts_of(rewrite.output) == [r"Save it in C:\notes\holiday first."]
 
 
 def test_entities_stay_whole_and_are_escaped_once(rewrite):
@@ -197,3 +198,46 @@ def test_bold_that_is_clicked_off_goes(fast, tmp_path):
     (tmp_path / "in.srt").write_text("1\n0:00:01,0 --> 0:00:02,0\n<b>Go <i>very far</i></b> now\n")
     write_selection(fast, tmp_path / "in.srt", tmp_path / "out.srt", {0, 2})
     assert (tmp_path / "out.srt").read_text().endswith("<b>Go</b> <i>very <b>far</b></i> now\n")
+
+
+def write_cues(folder, *lines):
+    cues = (f"0:00:{n:02},0 --> 0:00:{n:02},9\n{line}\n" for n, line in enumerate(lines))
+    (folder / "in.srt").write_text("\n".join(cues), "utf-8")
+    return folder / "in.srt"
+
+
+def test_a_speaker_is_never_bold_though_the_name_is_a_word(rewrite):
+    written = rewrite(SUBTITLES / "speakers.srt", density=1, always=["Faith", "Grace"])
+    assert re.findall(r"^(\w+): ", written, re.MULTILINE) == ["Faith", "Tom", "Grace", "Faith"]
+    assert "<b>We need more time" in written
+
+
+@pytest.mark.parametrize("label", ["- Hope:", ">> Dr. May Best (aside):", "hope :", "希望："])
+def test_a_label_is_known_by_its_repeating(rewrite, tmp_path, label):
+    source = write_cues(tmp_path, f"{label} we go far", f"{label} we stay")
+    assert rewrite(source, density=1).count(f"\n{label} <b>we") == 2
+    assert len(texts_of(source)) == 2
+
+
+def test_a_word_that_stands_before_a_colon_once_can_be_bold(rewrite, tmp_path):
+    source = write_cues(tmp_path, "Danger: go far.", "At 10:30 we go.", "At 10:30 we stay.")
+    assert bold(rewrite(source, top=0, always="danger")) == ["Danger"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["آج موسم اچھا ہے۔", "ہم باہر جائیں گے۔"],
+        ["Τι κάνεις;", "Καλά είμαι."],
+        ["Ես եկա։", "Նա գնաց։"],
+        ["ሰላም ነው።", "እንዴት ነህ፧"],
+        ["« Tu viens ? »", "– Oui."],
+        ["„Komm her!“", "Sie kam."],
+    ],
+)
+def test_a_sentence_ends_at_the_stop_of_its_script(tmp_path, lines):
+    assert texts_of(write_cues(tmp_path, *lines)) == lines
+
+
+def test_a_semicolon_or_a_stop_before_lower_case_ends_no_sentence(tmp_path):
+    assert len(texts_of(write_cues(tmp_path, "We came;", "We ate figs etc.", "and left."))) == 1

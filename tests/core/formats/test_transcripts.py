@@ -112,13 +112,90 @@ def test_times_that_overlap_or_run_backwards_are_put_in_order(read):
     assert read(TOOLS["transformers"](words)) == [("a", 0, 1), ("b", 1, 1), ("c", 1, 1), words[3]]
 
 
-def test_a_word_that_only_the_text_has_is_kept_and_a_differing_word_is_named(read):
-    content = TOOLS["WhisperX"](TALK)
-    del content["segments"][0]["words"][2]
-    assert read(content) == TALK
-    content["segments"][1]["words"][2]["word"] = "paper"
-    assert read(content)[9][0] == "paper"
-    assert 'first in segment 2, "text" and "words" differ' in read.notices[0]
+@pytest.mark.parametrize("tool", ["openai-whisper", "WhisperX", "the OpenAI API"])
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("You can't drink it.", "You can drink it."),
+        ("It is unsafe here.", "It is safe here."),
+        ("Do not drink it.", "Do drink it."),
+        ("Do drink it.", "Do not drink it."),
+        ("Pay 150 now.", "Pay 15 now."),
+        ("Joan came, and left.", "John came, and left."),
+        ("We asked Joan.", "We asked John."),
+        ("It is Joan's.", "It is Joan."),
+    ],
+)
+def test_a_corrected_word_is_taken_and_named(read, tool, text, words):
+    before, after = "One two three four five six seven. ", " Then we left."
+    content = TOOLS[tool](spoken(before + words + after))
+    for segment in content["segments"][1:2]:
+        segment["text"] = segment["text"].replace(words, text)
+    read(content)
+    assert " ".join(read.texts) == before + words + after
+    assert 'In 1 segment, first in segment 2, "text" and "words" differ' in read.notices[0]
+
+
+def test_a_correction_of_punctuation_or_spacing_is_taken_too(read):
+    for text, words in (("Let's eat, Ann.", "Let's eat Ann."), ("Go apart.", "Go a part.")):
+        content = TOOLS["openai-whisper"](spoken(words))
+        content["segments"][0]["text"] = text
+        read(content)
+        assert (read.texts, "differ" in read.notices[0]) == ([words], True)
+
+
+def test_whisper_cpps_text_is_taken_with_a_notice(read):
+    content = TOOLS["whisper.cpp"](spoken("You can go."))
+    content["transcription"][0]["text"] = " You can't go."
+    read(content)
+    assert read.texts == ["You can't go."]
+    assert '"tokens" differ, near “You can\'t go.”, and the text was taken' in read.notices[0]
+
+
+@pytest.mark.parametrize(
+    ("case", "texts", "notice"),
+    [
+        ("corrected-word", ["You can drink it."], "near “You can't drink it.”"),
+        ("corrected-text", ["Ask John today."], "near “Ask Joan today.”"),
+        ("bare-words", ["Never drink it."], None),
+        ("top-level-words", ["Welcome back.", "Today we bake rye bread."], None),
+        ("split-letters", ["今天我们烤面包"], None),
+        ("unspaced-segments", ["大家好 我是小王 今天下雨 水果很便宜"], None),
+        ("urdu-stop", ["آج موسم اچھا ہے۔", "ہم باہر جائیں گے۔", "آپ بھی آئیں۔"], None),
+    ],
+)
+def test_a_case_is_read_as_it_was_said(read, case, texts, notice):
+    read((RECORDED.parent / f"{case}.json").read_bytes())
+    assert read.texts == texts
+    assert notice in read.notices[0] if notice else not any("differ" in n for n in read.notices)
+
+
+def test_the_apis_words_get_their_punctuation_from_the_text(read):
+    said = "“Well-known” shops, at 5 p.m. sharp, save $3.50 (18%)!"
+    words = re.findall(r"p\.m|\w+", said)
+    timed = [{"word": word, "start": n, "end": n + 1} for n, word in enumerate(words)]
+    assert read({"text": said, "words": timed})[:2] == [("“Well-known”", 0, 2), ("shops,", 2, 3)]
+    assert (read.texts, read.notices) == ([said], [])
+
+
+@pytest.mark.parametrize("key", ["segments", "chunks", "transcription"])
+def test_segments_without_spaces_or_stops_are_parted(read, key):
+    said = ["大家好", "我是小王", "今天下雨"]
+    times = [
+        {"timestamp": [n, n + 1], "offsets": {"from": 1000 * n, "to": 1000 * n + 1000}}
+        for n in range(3)
+    ]
+    segments = [own | {"text": text} for own, text in zip(times, said, strict=True)]
+    read({"text": "".join(said), key: segments})
+    assert read.texts == [" ".join(said)]
+
+
+def test_a_guillemet_stays_with_its_words(tmp_path):
+    (tmp_path / "a.json").write_bytes((RECORDED.parent / "guillemets.json").read_bytes())
+    assert [text[-3:] for text in texts_of(tmp_path / "a.json")] == ["? »", "! »", "is."]
+    for shape in ("square", "200x900"):
+        cues = [words for _, _, words in cues_of(tmp_path / "a.json", shape=shape)]
+        assert not any(words[0] in "»?!:" or words[-1] == "«" for words in cues)
 
 
 def test_japanese_gets_no_spaces_though_whisper_cpp_cuts_a_letter_in_two(read):
@@ -129,6 +206,7 @@ def test_japanese_gets_no_spaces_though_whisper_cpp_cuts_a_letter_in_two(read):
     words = read(data.replace(b'"' + second + b'"', b'"' + second[1:] + b'"'))
     assert read.texts == ["今日は良い天気。", "散歩しよう。"]
     assert words[0][:2] == ("今日は", 1)
+    assert not any("differ" in notice for notice in read.notices)
 
 
 def test_whisper_cpps_silence_and_stray_tokens_are_left_out(read):
@@ -147,6 +225,7 @@ def test_whisper_cpps_silence_and_stray_tokens_are_left_out(read):
         ([{"text": "Go far"}], "it has no times"),
         ({"segments": [{"text": "Go", "start": "soon"}]}, r"segments\.0\.start is missing or"),
         ({"segments": []}, "holds no speech"),
+        pytest.param((RECORDED.parent / "blank-chunk.json").read_bytes(), "no times", id="blank"),
         (b'{"segments": [', "talk.json is not JSON"),
         pytest.param(b"[" * 100_000, "talk.json is not JSON", id="deep"),
         (TOOLS["transformers"]([("a", 29, 30), ("b", 0, 1)]), "go back from 0:29 to 0:00 at “b”"),
@@ -250,6 +329,6 @@ def test_markup_in_speech_stays_text_and_subrip_takes_a_colour(tmp_path):
     for format in ("srt", "vtt"):
         output = tmp_path / f"talk.{format}"
         emphasize_file(source, output, top=0, always="now", colour="#ff0000")
-        assert [text.replace("\u2060", "") for text in texts_of(output)] == texts_of(source)
+        assert texts_of(output) == texts_of(source)
         assert bold_of(output) == ["now"]
     assert re.search('<font color="#FF0000">now', (tmp_path / "talk.srt").read_text())
