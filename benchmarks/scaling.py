@@ -15,6 +15,7 @@ from pathlib import Path
 
 import docx
 import openpyxl
+from openpyxl.formatting.rule import FormulaRule
 
 from benchmarks.measuring import texts
 from emphasis_app.web.widgets.heatmap import heatmap_notes, heatmap_passages
@@ -69,6 +70,8 @@ def _workbook(rows: int) -> bytes:
     book, buffer = openpyxl.Workbook(), io.BytesIO()
     for row in [["text"], *[["Go far"]] * rows]:
         book.active.append(row)
+    for number in range(2, rows + 2):
+        book.active.conditional_formatting.add(f"A{number}", FormulaRule(["TRUE"]))
     book.active.cell(2, 16_384, "stray")
     book.save(buffer)
     return buffer.getvalue()
@@ -98,6 +101,7 @@ FILE_SHAPES: dict[str, Callable[[int], bytes]] = {
         json.dumps({"text": "Go", f"key{n % 150}": n}) for n in range(size)
     ).encode(),
     "paragraphs.md": lambda size: b"Go *far* with [a](b) and `c`.\n\n" * size,
+    "links.md": lambda size: b"Never [drink] it. " * (size // 4) + b"\n\n[drink]: u",
     "unclosed.md": lambda size: b'Go {{ {% <a " [[ $a `\n\n' * size,
     "one-paragraph.docx": _word_file,
     "empty-cues.srt": partial(_cues, text=""),
@@ -122,7 +126,7 @@ def text_stages(emphasizer: Emphasizer, text: str) -> Iterator[tuple[str, Work]]
 def file_stages(emphasizer: Emphasizer, path: Path, content: bytes) -> Iterator[tuple[str, Work]]:
     def rewrite() -> None:
         batch = Batch.read(path)
-        batch.write(batch.score(emphasizer), path.with_stem("out"))
+        batch.write(batch.score(emphasizer), path.with_stem("out"), "#c2410c")
 
     path.write_bytes(content)
     yield "reading", partial(Batch.read, path)

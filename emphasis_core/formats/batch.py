@@ -97,9 +97,9 @@ class Batch:
             raise EmphasisError(f"{path.name} has no sheets, and so one column of texts. Name one.")
         batch = cls(path, format_of(path).open(path, options or ReadOptions()))
         if not batch.file.texts:
-            said = f"{path.name} holds no texts. Choose a file with at least one."
-            skipped = batch.file.notices if batch.format.genre == "document" else []
-            raise EmphasisError(" ".join([said, *skipped]))
+            if batch.format.genre != "document":
+                raise EmphasisError(f"{path.name} holds no texts. Choose a file with at least one.")
+            batch.file.notices.append(f"{path.name} holds no prose, so nothing is emphasised.")
         batch.check_each(lambda text: check_length(text.content))
         return batch
 
@@ -163,7 +163,7 @@ class Batch:
         `pins` turns words on or off, by the index of the text and then of the word.
         """
         choices, texts, pins = choices or Choices(), self.file.texts[part], pins or {}
-        if choices.keep_bold and self.file.texts[0].marked is not None:
+        if choices.keep_bold and any(text.marked is not None for text in texts):
             self.check_each(lambda text: read_bold(text.marked or ""))
             marked = (text.marked or "" for text in texts)
             return emphasizer.documents(marked, choices, batch_size=batch_size)

@@ -18,13 +18,9 @@ _WRITTEN_BREAKS = re.compile(r"(?<!\\)((?:\\\\)*+)((?:<br>)+)")
 
 class PlainLines(SourceFile):
     def __init__(self, path: Path, options: ReadOptions) -> None:
-        self.notices = []
+        self.notices, self.header, self.text_column = [], ["text"], 0
         text = read_text(path, options.encoding, self.notices)
         self.texts = [_text(f"line {number}", line) for number, line in filled_lines(text)]
-
-    @property
-    def header(self) -> Sequence[str]:
-        return ["text"]
 
     def rows(self, documents: Iterable[Document]) -> Iterator[tuple[Sequence[str], Document]]:
         return (([document.text], document) for document in documents)

@@ -59,6 +59,12 @@ class SourceFile(ABC):
     sheet_names: Sequence[str] = ()
     column_names: Sequence[str] = ()
     """What the user may choose the texts from, in a table."""
+    titles: Sequence[Sequence[str]] = ()
+    header: Sequence[str] = ("place", "text")
+    """For converting it to a table. `titles` are the rows above the header."""
+    text_column: int = 1
+    earlier_results: int | None = None
+    """Where in `header` the texts are, and where the columns start that an earlier run added."""
     converting_notices: Sequence[str] = ()
     """What `titles`, `header` and `rows` put in another place than the file has it."""
 
@@ -73,26 +79,6 @@ class SourceFile(ABC):
     def attainable(self, number: int, document: Document) -> Document:
         """The document of the text at an index, with the selection that saving would give it."""
         return document
-
-    @property
-    def titles(self) -> Sequence[Sequence[str]]:
-        """For converting it to a table: the rows above the header."""
-        return ()
-
-    @property
-    def header(self) -> Sequence[str]:
-        """For converting it to a table."""
-        return ["place", "text"]
-
-    @property
-    def text_column(self) -> int:
-        """The index of the texts in `header`."""
-        return len(self.header) - 1
-
-    @property
-    def earlier_results(self) -> int | None:
-        """Where in `header` the columns start that an earlier run added."""
-        return None
 
     def rows(self, documents: Iterable[Document]) -> Iterator[tuple[Sequence[str], Document]]:
         """For converting it: each row's cells under `header`, and the row's document."""

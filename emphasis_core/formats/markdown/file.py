@@ -40,11 +40,11 @@ class _Placed(NamedTuple):
 
 class MarkdownFile(SourceFile):
     def __init__(self, path: Path, options: ReadOptions) -> None:
-        data, self.notices = read_bytes(path), []
-        self._source = decode(data, path.name, options.encoding, self.notices)
-        self._encoding = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
+        self._data, self.notices = read_bytes(path), []
+        self._source = decode(self._data, path.name, options.encoding, self.notices)
+        is_mdx = path.suffix.lower() == ".mdx"
         self._starts = [0, *accumulate(map(len, _LINE.findall(self._source)))]
-        self._parser, self._references = parser(path.suffix.lower() == ".mdx"), dict[str, Any]()
+        self._parser, self._references = parser(is_mdx), dict[str, Any]()
         self._placed: list[_Placed] = []
         self._skipped: list[int] = []
         """The first line of each stretch of prose that cannot be emphasised."""
@@ -55,7 +55,7 @@ class MarkdownFile(SourceFile):
                 f"{path.name}, line {_lines_of(deep)[0] + 1}: lists or quotes are nested too "
                 f"deeply. Keep them under {MAX_NESTING // 2} levels."
             )
-        self._syntax, self._enclosed = syntax_in_source(self._without_code(source, tokens))
+        self._syntax, self._enclosed = syntax_in_source(self._without_code(source, tokens), is_mdx)
         self.texts = list(sections(self._paragraphs(tokens)))
         self._firsts = [0, *accumulate(len(text.paragraphs) for text in self.texts)]
         if self._skipped:
@@ -91,7 +91,8 @@ class MarkdownFile(SourceFile):
             for (inline, places), (paragraph, own) in pairs
             for start, end, replacement in inline.edits(inline.sift(paragraph.changes(own))[0])
         ]
-        return edited(self._source, sorted(edits)).encode(self._encoding)
+        encoding = "utf-8-sig" if self._data.startswith(codecs.BOM_UTF8) else "utf-8"
+        return edited(self._source, sorted(edits)).encode(encoding) if edits else self._data
 
     def _paragraphs(self, tokens: Sequence[Token]) -> Iterator[tuple[str, Paragraph | str]]:
         cursor, lists = 0, list[object]()

@@ -1,6 +1,7 @@
 """One paragraph of Markdown: its prose apart from its syntax, and where stars can go."""
 
 import re
+from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -42,9 +43,11 @@ class InlineMarkdown:
         parts = [
             Change(left, right, bold)
             for start, end, bold in changes
-            for left, right in pairwise([start, *(e for e in edges if start < e < end), end])
+            for left, right in pairwise(
+                [start, *edges[bisect(edges, start) : bisect(edges, end - 1)], end]
+            )
         ]
-        verdicts = {part: self._works([part]) for part in parts}
+        verdicts = {part: self._works([part], self._surroundings(part)) for part in parts}
         possible = [part for part in parts if verdicts[part]]
         if not self._works(possible):
             return [], parts
@@ -73,11 +76,21 @@ class InlineMarkdown:
             if (text := self._source[start:end]).strip():
                 yield Span(end - len(text.lstrip()), start + len(text.rstrip()))
 
-    def _works(self, changes: Sequence[Change]) -> bool:
+    def _surroundings(self, change: Change) -> Span | None:
+        """The source from the character before new bold to the one after, which decide its fate."""
+        characters, whole = self._characters, Span(0, len(self._source))
+        before = (characters[index].place for index in reversed(range(change.start)))
+        after = (characters[index].place for index in range(change.end, len(characters)))
+        first, last = (next(filter(None, places), whole) for places in (before, after))
+        return Span(first.start, last.end) if change.bold else None
+
+    def _works(self, changes: Sequence[Change], within: Span | None = None) -> bool:
         if not changes:
             return True
-        edits = self.edits(changes)
-        before, after = map(self._render, (self._source, edited(self._source, edits)))
+        start, end = within or (0, len(self._source))
+        edits = [Edit(e.start - start, e.end - start, e.replacement) for e in self.edits(changes)]
+        source = self._source[start:end]
+        before, after = map(self._render, (source, edited(source, edits)))
         return bool(edits) and _STRONG.sub("", before) == _STRONG.sub("", after)
 
 

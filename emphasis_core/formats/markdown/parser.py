@@ -12,10 +12,20 @@ from mdit_py_plugins.footnote import footnote_plugin
 MAX_NESTING = 100
 """A list takes two of these levels. The parser drops what lies deeper, in silence."""
 
-# The plug-in knows only YAML's dashes, and would take a page that starts with a rule for it.
+_KEY = r"[\w-]+(?:\ [\w-]+){0,2}:\s"
+# The plug-in knows only YAML on the first line, and takes a page that starts with a rule for it.
 _FRONT_MATTER = re.compile(
-    r"(---|\+\+\+)[ \t]*\r?\n(?:(?![ \t\r]*\n)|(?=\s*[\w-]+ ?[:=])).*?^(?:\1|\.\.\.)[ \t]*\r?$",
-    re.DOTALL | re.MULTILINE,
+    rf"""\A (?: \s*\n | <!--(?s:.*?)--> )*+
+      (?: (?P<fence>---|\+\+\+|;;;) \w*\ *\n (?= \ *\S | \s*(?:\#.*\n)*[\w-]+\ ?[:=] )
+          (?s:.*?) ^(?:(?P=fence)|\.\.\.)\ *$
+        # With no fence: MultiMarkdown's and Pelican's keys, Pandoc's title block, and Org's.
+        | (?= (?:(?i:title|authors?|date|description|summary|tags)|[a-z][\w-]*):\s
+            | {_KEY}.*\n(?:{_KEY}|\ {{4}}) | %\ | \#\+\w+: )
+          (?: \ *\S.*\n? )+ )
+    # Pandoc and slide decks have more YAML further down.
+    | (?<=\n)\ *\n ---\ *\n (?=[a-z])
+      (?: (?:[a-z][\w-]*:|[ \#]|-\ |$) .*\n )++ (?:---|\.\.\.)\ *$""",
+    re.MULTILINE | re.VERBOSE,
 )
 _CONTENT_TAB = re.compile(r'^([ \t>]*)===[+!]{0,2} +"', re.MULTILINE)
 
@@ -34,11 +44,11 @@ def parser(is_mdx: bool = False) -> MarkdownIt:
 
 def for_parsing(source: str) -> str:
     """Of the same length, with no front matter, and with MkDocs' tabs spelt as admonitions."""
-    front = found[0] if (found := _FRONT_MATTER.match(source)) else ""
-    body = _CONTENT_TAB.sub(
-        lambda tab: f"{tab[1]}!!! ".ljust(len(tab[0]), "x"), source[len(front) :]
-    )
-    return blanked(front) + body
+    characters = list(source)
+    plain = source.replace("\r\n", " \n").replace("\r", "\n").replace("\t", " ")
+    for found in _FRONT_MATTER.finditer(plain):
+        characters[found.start() : found.end()] = blanked(source[found.start() : found.end()])
+    return _CONTENT_TAB.sub(lambda t: f"{t[1]}!!! ".ljust(len(t[0]), "x"), "".join(characters))
 
 
 def blanked(text: str) -> str:

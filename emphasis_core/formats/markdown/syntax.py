@@ -42,6 +42,7 @@ _IN_SOURCE = {
             _between(r"\\begin\{", r"\\end\{[^{}]*\}"),
             _between(r"\\\(", r"\\\)"),
             _between(r"\\\[(?=\s)", r"\\\]"),
+            _between(r":::+ ?\{(?:code|math|mermaid|raw)", ":::"),  # MyST's code
             # A line that opens or closes a container or a callout, with any options under it
             rf"{_LINE_START}(?::::|///|\[!\w)[^\r\n]*"
             r"(?:\r?\n[ \t]++:?[\w-]++:(?:[ \t][^\r\n]*)?)*+",
@@ -57,12 +58,17 @@ _SOURCE = regex.compile(
     "|".join(f"(?P<{name}>{pattern})" for name, pattern in _IN_SOURCE.items()),
     regex.DOTALL | regex.MULTILINE,
 )
-_TAG_NAME = re.compile(r"(?P<kind>\{\{<|\{%|<)-?\s*(?P<closes>/\s*|end)?(?P<name>[\w./-]+)")
+_TAG_NAME = re.compile(r"(?P<kind>\{\{[<%]|\{%|<)-?\s*(?P<closes>/\s*|end)?(?P<name>[\w./-]+)")
 # What these enclose is not Markdown. Nor is what any Hugo shortcode in angle brackets encloses.
-_VERBATIM = {
-    "{%": ("raw", "highlight", "comment", "capture", "katex", "mermaid"),
-    "<": ("pre", "code", "script", "style", "CodeBlock"),
-}
+_VERBATIM = re.compile(
+    r"raw|verbatim|comment|capture|katex|math|mermaid|pre|script|style|.*(?:code|highlight).*", re.I
+)
+# In JavaScript and JSON, a brace in a string or a comment does not count.
+_IN_EXPRESSION = re.compile(
+    r"""(?P<opens>\{) | (?P<closes>\}) | \\. | `(?:\\.|[^`\\])*+` | /\*(?:(?!/\*|\*/).)*+\*/
+      | (?<!\w)(?P<quote>["'])(?:\\.|(?!(?P=quote))[^\\\n])*+(?P=quote)""",
+    re.DOTALL | re.VERBOSE,
+)
 
 _CHUNK = r"[^\s\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\u3000-\u303f\uff00-\uffef\0]"
 _SIGN = r"[_=\\^|<>{}`*]|[#@]\w|~\D|::|:[\w+-]+:|://|\+\+\w|www\.|(?<!\S)(?:--|[:/.])[A-Za-z]"
@@ -71,9 +77,9 @@ _SIGNED_WORD = regex.compile(rf"(?<!{_CHUNK})(?={_CHUNK}*?(?:{_SIGN})){_CHUNK}++
 _BRACKETED = re.compile(r"!?\[[^\[\]]*+\](?:\[[^\[\]]*+\]|\([^()]*+\))?")
 
 
-def syntax_in_source(source: str) -> tuple[list[Span], list[Span]]:
+def syntax_in_source(source: str, is_mdx: bool) -> tuple[list[Span], list[Span]]:
     """The syntax itself, and what pairs of tags enclose. Blocks of code must be blanked out."""
-    syntax, enclosed, opened = [], [], dict[tuple[str, str], int]()
+    syntax, enclosed, opened = list(_expressions(source, is_mdx)), [], dict[tuple[str, str], int]()
     for found in _SOURCE.finditer(source):
         if not found["code"]:
             syntax.append(Span(*found.span()))
@@ -81,9 +87,22 @@ def syntax_in_source(source: str) -> tuple[list[Span], list[Span]]:
             key = (tag["kind"], tag["name"])
             if not tag["closes"]:
                 opened[key] = found.end()
-            elif key in opened and tag["name"] in _VERBATIM.get(tag["kind"], [tag["name"]]):
+            elif key in opened and (tag["kind"] == "{{<" or _VERBATIM.fullmatch(tag["name"])):
                 enclosed.append(Span(opened.pop(key), found.start()))
     return merged(syntax), merged(enclosed)
+
+
+def _expressions(source: str, is_mdx: bool) -> Iterator[Span]:
+    """Braces that may hold empty lines: any in MDX, and else those that start with a string."""
+    brace = r"\{" if is_mdx else r'\{(?=\s*["`])'
+    in_prose = re.compile(rf"{_IN_SOURCE['code']}|\\.|(?P<opens>{brace})")
+    opened, at = list[int](), 0
+    while found := (_IN_EXPRESSION if opened else in_prose).search(source, at):
+        at = found.end()
+        if found.lastgroup == "opens":
+            opened.append(found.start())
+        elif found.lastgroup == "closes":
+            yield Span(opened.pop(), at)
 
 
 def syntax_in_text(text: str) -> Iterator[Span]:

@@ -3,7 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import chain
 
 from emphasis_core.document import Document
 from emphasis_core.exports.segments import without_controls
@@ -11,16 +13,28 @@ from emphasis_core.formats.protocol import SaveOptions, SourceFile
 from emphasis_core.formats.tables.results import with_results
 from emphasis_core.text.plurals import counted
 
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+_FORMULA = re.compile(r"[\0- \s]*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[-+]?\d[\d.,]*%?")
+# An equals sign at the start, a function's call, or a reference to another file or program.
+_RUNS_CODE = re.compile(
+    r"""\A[\0- \s]*[=＝] | [^\W\d][\d.]{0,9}[(（] | [A-Z]{2}\s+\( | \(\s*" | ![\w$'] | '\s*!""",
+    re.VERBOSE,
+)
 
 
-def as_csv(source: SourceFile, documents: Iterable[Document], options: SaveOptions) -> bytes:
-    return delimited(_converted(source, documents, options), ",", options)
+class OwnCell(str):
+    """The user's cell in a file that keeps its format. It is guarded only if it could run code."""
 
 
-def as_tsv(source: SourceFile, documents: Iterable[Document], options: SaveOptions) -> bytes:
-    return delimited(_converted(source, documents, options), "\t", options)
+def _converted(
+    source: SourceFile, documents: Iterable[Document], options: SaveOptions, separator: str
+) -> bytes:
+    options.notices += source.converting_notices
+    table = with_results(source, source.rows(documents))
+    return delimited(chain(source.titles, table), separator, options)
+
+
+as_csv, as_tsv = partial(_converted, separator=","), partial(_converted, separator="\t")
 
 
 def delimited(
@@ -32,7 +46,7 @@ def delimited(
         file.write(f"{declaration}\r\n")
     writer = csv.writer(file, delimiter=separator)
     for row in rows:
-        cells = list(map(without_controls, row))
+        cells = [cell if isinstance(cell, OwnCell) else without_controls(cell) for cell in row]
         writer.writerow(map(guarded, cells))
         risky += sum(map(_is_risky, cells))
     if risky:
@@ -54,12 +68,6 @@ def unguarded(cell: str) -> str:
 
 
 def _is_risky(cell: str) -> bool:
-    return bool(_FORMULA.match(cell)) and not _NUMBER.fullmatch(cell)
-
-
-def _converted(
-    source: SourceFile, documents: Iterable[Document], options: SaveOptions
-) -> Iterator[Sequence[str]]:
-    options.notices += source.converting_notices
-    yield from source.titles
-    yield from with_results(source.header, source.rows(documents), source.earlier_results)
+    if not _FORMULA.match(cell) or _NUMBER.fullmatch(cell):
+        return False
+    return not isinstance(cell, OwnCell) or bool(_RUNS_CODE.search(cell))

@@ -5,26 +5,26 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 
 import clevercsv
 
 from emphasis_core.document import Document
 from emphasis_core.errors import EmphasisError
-from emphasis_core.files import MAX_FILE_BYTES, read_text
+from emphasis_core.files import LINE_END, MAX_FILE_BYTES, decode, read_bytes
 from emphasis_core.formats.protocol import ReadOptions, SaveOptions
-from emphasis_core.formats.tables.csv_writing import delimited, unguarded
-from emphasis_core.formats.tables.results import headed_like_results, with_results
-from emphasis_core.formats.tables.source import TableFile
-from emphasis_core.formats.tables.table import (
+from emphasis_core.formats.tables.csv_writing import OwnCell, delimited, unguarded
+from emphasis_core.formats.tables.headings import (
     HEADER_SEARCH_ROWS,
     TableRow,
     extent,
-    find_table,
     header_position,
     names_text,
 )
+from emphasis_core.formats.tables.results import added_headings, headed_like_results, results
+from emphasis_core.formats.tables.source import TableFile
+from emphasis_core.formats.tables.table import find_table
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|"}
 
@@ -37,7 +37,8 @@ _NO_SEPARATOR = "\0"
 class Delimited(TableFile):
     def __init__(self, path: Path, options: ReadOptions) -> None:
         name, notices = path.name, list[str]()
-        text = read_text(path, options.encoding, notices)
+        saved = decode(read_bytes(path), name, options.encoding, notices).removesuffix("\x1a")
+        text, self._line_ends = LINE_END.sub("\n", saved), re.findall(r"\r{0,2}\n|\r", saved)
         csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
         separator = None if options.separator is None else _named_separator(options.separator)
         self._declaration = ""
@@ -50,8 +51,11 @@ class Delimited(TableFile):
                 notices.append("It was read as one column. If that is wrong, name its separator.")
         self._separator = separator.replace(_NO_SEPARATOR, "\t" if _is_tsv(name) else ",")
         self._grid = _grid(text, name, separator, options, notices)
-        self.table = find_table(self._grid, name, options)
-        self.notices, self.column_names = notices + self.table.notices, self.table.header
+        grid = self._grid
+        if any(headed_like_results(row.cells) for row in grid[: 2 * HEADER_SEARCH_ROWS]):
+            grid = [TableRow(row.number, list(map(unguarded, row.cells))) for row in grid]
+        super().__init__(find_table(grid, name, options))
+        self.notices[:0] = notices
         self.texts = [self.table.text(row, f"line {row.number}") for row in self.table.rows]
 
     def save(self, documents: Iterable[Document], options: SaveOptions) -> bytes:
@@ -59,29 +63,32 @@ class Delimited(TableFile):
 
     def _all_rows(self, documents: Iterable[Document]) -> Iterator[Sequence[str]]:
         """Titles, empty rows and empty columns on the left stay where they were."""
-        table = self.table
-        written = with_results(table.header, self.rows(documents), table.earlier_results)
-        header_number = table.header_number or table.rows[0].number
-        numbers = {row.number for row in table.rows}
+        table, earlier = self.table, self.table.earlier_results
+        at = table.margin + (len(table.header) if earlier is None else earlier)
+        added = {row.number: results(own) for row, own in zip(table.rows, documents, strict=True)}
+        headings = added_headings(table.header) if earlier is None else []
+        if table.header_number and headings:
+            added[table.header_number] = headings
         for row in self._grid[1:] if self._declaration else self._grid:
-            if row.number == header_number:
-                yield [*[""] * table.margin, *next(written)]
-            if row.number in numbers:
-                yield [*row.cells[: table.margin], *next(written)]
-            elif row.number != header_number:
-                yield row.cells
+            if not table.header_number and row.number == table.rows[0].number:
+                yield [*[""] * table.margin, *table.header, *headings]
+            cells = self._as_saved(row)
+            if ours := added.get(row.number):
+                cells = [*cells[:at], *[""] * (at - len(cells)), *ours, *cells[at + len(ours) :]]
+            yield cells
+
+    def _as_saved(self, row: TableRow) -> list[str]:
+        """Its cells, with their own line ends."""
+        lines = count(row.number - 1)
+        return [OwnCell(re.sub("\n", lambda _: self._line_ends[next(lines)], c)) for c in row.cells]
 
 
 def _grid(
     text: str, name: str, separator: str, options: ReadOptions, notices: list[str]
 ) -> list[TableRow]:
-    if separator == _NO_SEPARATOR:
-        return _single_column(text, name)
     grid = _parse_leniently(text, separator, name)
     filled = [row for row in grid if extent(row.cells)]
     body = filled[header_position(filled, options.column) :] if filled else []
-    if body and headed_like_results(body[0].cells):
-        grid = [TableRow(row.number, list(map(unguarded, row.cells))) for row in grid]
     for row in body:
         if extent(row.cells) > len(body[0].cells):
             raise EmphasisError(
@@ -150,25 +157,16 @@ def _named_separator(given: str) -> str:
     return separator
 
 
-def _single_column(text: str, name: str) -> list[TableRow]:
-    with suppress(EmphasisError):
-        return list(_parse(text, _NO_SEPARATOR, name))
-    return [TableRow(number, [line]) for number, line in _numbered_lines(text)]
-
-
 def _parse_leniently(text: str, separator: str, name: str) -> list[TableRow]:
-    """Many programs write tab-separated files with no quoting, so a quote there may be text."""
-    if separator != "\t":
+    """Many programs write tabs or a single column with no quoting, so a quote there may be text."""
+    if separator not in ("\t", _NO_SEPARATOR):
         return list(_parse(text, separator, name))
     with suppress(EmphasisError):
         rows = list(_parse(text, separator, name))
-        if not any("\n" in cell and "\t" in cell for row in rows for cell in row.cells):
+        if not any("\n" in cell and separator in cell for row in rows for cell in row.cells):
             return rows
-    return [TableRow(n, line.split("\t")) for n, line in _numbered_lines(text)]
-
-
-def _numbered_lines(text: str) -> Iterator[tuple[int, str]]:
-    return enumerate(text.removesuffix("\n").split("\n"), start=1)
+    lines = enumerate(text.removesuffix("\n").split("\n"), start=1)
+    return [TableRow(number, line.split(separator)) for number, line in lines]
 
 
 def _parse(text: str, separator: str, name: str, *, strict: bool = True) -> Iterator[TableRow]:

@@ -5,9 +5,8 @@ The user's values are carried as they were written, since `1e999` and `0.10` do 
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 from emphasis_core.document import Document
@@ -18,9 +17,10 @@ from emphasis_core.formats.lines import filled_lines
 from emphasis_core.formats.marks import with_marks
 from emphasis_core.formats.paragraph import Paragraph
 from emphasis_core.formats.protocol import ReadOptions, SaveOptions, SourceFile
+from emphasis_core.formats.tables.headings import TableRow
 from emphasis_core.formats.tables.results import results
 from emphasis_core.formats.tables.source import TableFile
-from emphasis_core.formats.tables.table import TableRow, choose_column
+from emphasis_core.formats.tables.table import choose_column
 from emphasis_core.formats.text import Text
 from emphasis_core.text.words import Span, find_words
 
@@ -28,6 +28,7 @@ Record = dict[str, str]
 """Each key's value as JSON."""
 
 _MOST_KEYS = 200
+_PREFIX = "emphasis_"
 _PUNCTUATION = re.compile(r"\s*[{:,}]\s*")
 _WORD_TYPES = {"text": str, "start": int, "end": int, "selected": bool}
 _DECODER = json.JSONDecoder()
@@ -47,17 +48,18 @@ class JsonLines(TableFile):
             TableRow(number, [_cell(record.get(key, "null")) for key in keys])
             for number, record in self._records.items()
         ]
-        is_result = bool(rows) and all(map(_is_result, self._records.values()))
-        column = options.column or ("text" if is_result else None)
-        self.table = choose_column(keys or ["text"], rows, name, column, notices)
-        self.notices, self.column_names = self.table.notices, self.table.header
+        records = list(self._records.values())
+        words_key, text_key = (_last_key(key, keys) for key in ("words", "text"))
+        is_result = bool(rows) and all(_is_result(record, words_key) for record in records)
+        column = options.column or (text_key if is_result else None)
+        super().__init__(choose_column(keys or ["text"], rows, name, column, notices))
         self.texts = [self.table.text(row, f"line {row.number}") for row in rows]
         if is_result:
-            self.texts = list(map(_with_earlier_marks, self.texts, self._records.values()))
+            self.texts = list(map(_with_earlier_marks, self.texts, (r[words_key] for r in records)))
 
     def save(self, documents: Iterable[Document], options: SaveOptions) -> bytes:
         pairs = zip(self._records.values(), documents, strict=True)
-        return _lines(((r | self._renewed_results(own), own) for r, own in pairs), options)
+        return _lines([(r | self._renewed_results(own), own) for r, own in pairs], options)
 
     def _renewed_results(self, document: Document) -> Record:
         """An earlier run's two columns, if the file was made from a table that had them."""
@@ -71,50 +73,58 @@ def as_json_lines(source: SourceFile, documents: Iterable[Document], options: Sa
     keys = dict(_keys(source)) if isinstance(source, TableFile) else {}
     if source.titles:
         options.notices.append("JSON Lines has no place for title rows, so they are left out.")
-    records = (
+    records = [
         ({key: json_line(cells[index]) for index, key in keys.items()}, document)
         for cells, document in source.rows(documents)
-    )
+    ]
     return _lines(records, options)
 
 
-def _lines(records: Iterable[tuple[Record, Document]], options: SaveOptions) -> bytes:
-    """Every value stays. One whose key is also ours, for another value, gets a new key."""
-    lines, renamed = [], dict[str, str]()
-    for record, document in records:
-        ours, own = to_record(document), dict(record)
-        for key in () if _is_result(record) else [key for key in ours if key in record]:
-            if json.loads(record[key]) != ours[key]:
-                free = next(name for n in count(1) if (name := "source_" * n + key) not in own)
-                own[free], renamed[free] = record[key], key
-        own |= {key: json_line(value) for key, value in ours.items()}
-        lines.append(
-            "{" + ", ".join(f"{json_line(k)}: {value}" for k, value in own.items()) + "}\n"
-        )
-    options.notices += [
-        f"The key “{key}” is one of ours, so yours is now “{free}”."
-        for free, key in sorted(renamed.items())
-    ]
+def _lines(rows: Sequence[tuple[Record, Document]], options: SaveOptions) -> bytes:
+    names, lines = _our_keys(rows), []
+    for record, document in rows:
+        ours = {names[key]: json_line(value) for key, value in to_record(document).items()}
+        pairs = (f"{json_line(key)}: {value}" for key, value in (record | ours).items())
+        lines.append(f"{{{', '.join(pairs)}}}\n")
+    if moved := [f"“{key}” is “{name}”" for key, name in names.items() if key != name]:
+        options.notices.append(f"Your own keys stay as they are, so our {', '.join(moved)}.")
     return "".join(lines).encode()
 
 
-def _is_result(record: Record) -> bool:
+def _our_keys(rows: Sequence[tuple[Record, Document]]) -> dict[str, str]:
+    """Each key's name in the whole file. It takes a prefix if the user has such a key."""
+    keys = {key for record, _ in rows for key in record}
+    names = {key: _last_key(key, keys) for key in to_record(Document("", (), ""))}
+    words_key = names["words"]
+    unprocessed = {key for record, _ in rows if not _is_result(record, words_key) for key in record}
+    if names["text"] == "text":  # The user's own texts can serve as ours.
+        differs = any(json.loads(r["text"]) != own.text for r, own in rows if "text" in r)
+        unprocessed = unprocessed | {"text"} if differs else unprocessed - {"text"}
+    return {key: _PREFIX + name if name in unprocessed else name for key, name in names.items()}
+
+
+def _last_key(key: str, keys: Iterable[str]) -> str:
+    """Its most prefixed form in a file, which is the one that an earlier run would have added."""
+    forms = (each for each in keys if re.fullmatch(f"(?:{_PREFIX})*{key}", each))
+    return max(forms, key=len, default=key)
+
+
+def _is_result(record: Record, words_key: str) -> bool:
     """Whether an earlier run wrote it. The user's own `words` do not look like ours."""
-    if not {"text", "model", "words"} <= record.keys():
-        return False
-    words = json.loads(record["words"])
-    if not isinstance(words, list) or not words:
-        return words == [] and not _cell(record["text"]).strip()
+    words = json.loads(record.get(words_key, "null"))
+    text = record.get(_last_key("text", record))
+    if text is None or not isinstance(words, list) or not words:
+        return words == [] and text is not None and not _cell(text).strip()
     return all(
         isinstance(word, dict) and all(isinstance(word.get(k), t) for k, t in _WORD_TYPES.items())
         for word in words
     )
 
 
-def _with_earlier_marks(text: Text, record: Record) -> Text:
+def _with_earlier_marks(text: Text, written_words: str) -> Text:
     """A result's selection is in its words, and `--keep-bold` takes it from there."""
     spelt = set(find_words(text.content))
-    words = (word for word in json.loads(record["words"]) if word["selected"])
+    words = (word for word in json.loads(written_words) if word["selected"])
     bold = sorted(spelt.intersection(Span(word["start"], word["end"]) for word in words))
     if "**" in text.content or not bold:
         return text

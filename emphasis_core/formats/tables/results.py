@@ -3,7 +3,7 @@
 import html
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count, pairwise
 
@@ -13,6 +13,7 @@ from emphasis_core.exports.markdown import to_markdown
 from emphasis_core.exports.segments import without_controls
 from emphasis_core.files import LINE_END
 from emphasis_core.formats.paragraph import Paragraph
+from emphasis_core.formats.protocol import SourceFile
 from emphasis_core.text.bold import read_bold
 
 ADDED_COLUMNS = ("emphasised", "top_words")
@@ -52,9 +53,10 @@ def added_headings(header: Sequence[str]) -> list[str]:
 
 
 def with_results(
-    header: Sequence[str], rows: Iterable[tuple[Sequence[str], Document]], earlier: int | None
+    source: SourceFile, rows: Iterable[tuple[Sequence[str], Document]]
 ) -> Iterator[list[str]]:
     """The header and the rows. An earlier run's columns are written anew, in their place."""
+    header, earlier = source.header, source.earlier_results
     at = len(header) if earlier is None else earlier
     yield [*header, *(added_headings(header) if earlier is None else ())]
     for cells, document in rows:
@@ -67,9 +69,12 @@ def headed_like_results(header: Sequence[str]) -> list[int]:
     return [index for index, pair in pairs if _ADDED_HEADINGS.fullmatch("\n".join(pair))]
 
 
-def results_in(header: Sequence[str], rows: Sequence[Sequence[str]]) -> int | None:
+def results_in(
+    header: Sequence[str], rows: Sequence[Sequence[str]], computed: Collection[int]
+) -> int | None:
     """Where an earlier run's columns start. They have our headings, and hold only results."""
-    return next((at for at in headed_like_results(header) if _holds_results(rows, at)), None)
+    typed = (at for at in headed_like_results(header) if {at, at + 1}.isdisjoint(computed))
+    return next((at for at in typed if _holds_results(rows, at)), None)
 
 
 def replacement_notice(earlier: str, document: Document) -> str | None:
@@ -87,16 +92,15 @@ def replacement_notice(earlier: str, document: Document) -> str | None:
     return None if all(before.is_bold(w) == w.selected for w in words) else EMPHASIS_REPLACED
 
 
-def unheaded_results_in(rows: Sequence[Sequence[str]]) -> int | None:
+def unheaded_results_in(rows: Sequence[Sequence[str]], computed: Collection[int]) -> int | None:
     """The same for a sheet with no header, where they are told by what they hold."""
     starred = sorted({i for cells in rows for i, cell in enumerate(cells) if "**" in cell})
-    for column in starred:
-        filled = [cells for cells in rows if any(cells[column : column + 1])]
-        marked = [cells for cells in filled if "**" in cells[column]]
-        if all(_is_marked_copy(cells, column) for cells in filled) and all(
-            any(cells[column + 1 : column + 2]) for cells in marked
-        ):
-            return column
+    for at in (at for at in starred if {at, at + 1}.isdisjoint(computed)):
+        filled = [cells for cells in rows if any(cells[at : at + 1])]
+        are_copies = all(_letters(cells[at]) in map(_letters, cells[:at]) for cells in filled)
+        are_listed = all(any(cells[at + 1 : at + 2]) for cells in filled if "**" in cells[at])
+        if are_copies and are_listed and _holds_results(filled, at):
+            return at
     return None
 
 
@@ -121,13 +125,6 @@ def _holds_results(rows: Sequence[Sequence[str]], column: int) -> bool:
         else:
             return False
     return has_copies or not has_outdated
-
-
-def _is_marked_copy(cells: Sequence[str], column: int) -> bool:
-    """Whether a cell repeats an earlier one, and the next lists only words of it."""
-    letters = _letters(cells[column])
-    listed = "".join(cells[column + 1 : column + 2]).split(", ")
-    return letters in map(_letters, cells[:column]) and all(_letters(w) in letters for w in listed)
 
 
 def _letters(cell: str) -> str:

@@ -5,27 +5,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from emphasis_core.document import Document
 from emphasis_core.formats.protocol import SourceFile
-from emphasis_core.formats.tables.table import Table, TableRow, fold
+from emphasis_core.formats.tables.headings import TableRow, fold
+from emphasis_core.formats.tables.table import Table
 
 
 class TableFile(SourceFile):
-    table: Table
-
-    @property
-    def titles(self) -> Sequence[Sequence[str]]:
-        return [row.cells for row in self.table.titles]
-
-    @property
-    def header(self) -> Sequence[str]:
-        return self.table.header
-
-    @property
-    def text_column(self) -> int:
-        return self.table.column
-
-    @property
-    def earlier_results(self) -> int | None:
-        return self.table.earlier_results
+    def __init__(self, table: Table) -> None:
+        self.table, self.notices, self.column_names = table, table.notices, table.header
+        self.titles, self.header = [row.cells for row in table.titles], table.header
+        self.text_column, self.earlier_results = table.column, table.earlier_results
 
     def rows(self, documents: Iterable[Document]) -> Iterator[tuple[Sequence[str], Document]]:
         return zip(map(self.table.padded, self.table.rows), documents, strict=True)

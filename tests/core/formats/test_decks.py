@@ -160,3 +160,12 @@ def test_a_link_is_bold_whole_or_not_at_all(deck, run, never, expected):
         link = paragraph.add_run()
         link.text, link.hyperlink.address = text, "https://example.com/"
     assert [each.text for each in run(top=0, always="full", never=never)[0]] == expected
+
+
+def test_a_deck_with_no_prose_comes_back_unchanged(tmp_path):
+    deck = pptx.Presentation()
+    deck.slides.add_slide(deck.slide_layouts[5]).shapes.title.text = "Only a title"
+    deck.save(tmp_path / "in.pptx")
+    notices = emphasize_file(tmp_path / "in.pptx", tmp_path / "out.pptx")
+    assert (tmp_path / "out.pptx").read_bytes() == (tmp_path / "in.pptx").read_bytes()
+    assert notices == ["in.pptx holds no prose, so nothing is emphasised."]

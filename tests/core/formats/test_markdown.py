@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from emphasis_core import EmphasisError, emphasize_file
+from emphasis_core.formats.markdown.parser import parser
 from tests.support.files import letters, write_selection
 from tests.support.making import CASES
 
@@ -177,6 +178,20 @@ def test_prose_is_reached_and_a_conversion_keeps_it(tmp_path, case, word, senten
         "export const a = {\n  b: some words,\n\n  c: more words\n}\n\n**import duties rose**",
         "**Go** [a `code` link](a) *[far]*\n\n*[HTML]: Hyper Text",
         "---\n\ntitle: Go far\n\nkind: some page\n---\n**Go**",
+        '<!-- Licence -->\n\n+++\ntitle = "Go far"\n\nkind = "some page"\n+++\n**Go**',
+        ';;;\n"title": "Go far",\n\n"kind": "some page"\n;;;\n\n**Go**',
+        "---js\n// some code\n\nmore code\n---\n**Go**",
+        '{\n"title": "a } b",\n\n"kind": {"a": "some page"}}\n\n**Go**',
+        "Base Header Level: two\nKeywords: some\n    more words\n\n**Go**",
+        "Title: Go far\n\n**Go**",
+        "% Go far\n% Some author\n\n**Go**",
+        "**Warning**: **go far**\n\n**Note**: **stay**",
+        "**Go**\n\n---\nlayout: some page\ntags:\n- one two\n\nnote: go far\n---\n\n**Far**",
+        "---\n\n**Go far**\n\n---\n\n**Stay**",
+        "{% codeblock lang:sh %}\nsome code\n\nmore code\n{% endcodeblock %}\n\n**Go**",
+        "{{% code file=a %}}\nsome code\n\nmore code\n{{% /code %}}\n\n**Go**",
+        ":::{code-block} sh\nsome code\n\nmore code\n:::\n\n**Go**",
+        "<Demo>{`\nsome code\n\nmore } code\n`}</Demo>\n\n**Go**",
     ],
 )
 def test_what_looks_like_syntax_is_left_alone(tmp_path, marked):
@@ -211,3 +226,49 @@ def test_prose_between_blank_lines_in_html_is_emphasised(tmp_path):
     (tmp_path / "in.md").write_text(source)
     emphasize_file(tmp_path / "in.md", tmp_path / "out.md", top=0, always="far")
     assert (tmp_path / "out.md").read_text() == source.replace("Go far", "Go **far**")
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "name", ["meta.md", "json-front-matter.md", "late-front-matter.md", "expression.mdx"]
+)
+def test_only_the_prose_after_metadata_or_code_changes(tmp_path, name, line_end):
+    source = (CASES / f"documents/md-{name}").read_text().replace("\n", line_end)
+    marked = re.sub("Fresh bread every morning", r"**\g<0>**", source).replace("\r", "")
+    (tmp_path / name).write_bytes(source.encode())
+    emphasize_file(tmp_path / name, tmp_path / f"out-{name}", density=1)
+    assert (tmp_path / f"out-{name}").read_text() == marked
+
+
+def test_an_mdx_expression_may_hold_empty_lines_and_braces_in_strings(tmp_path):
+    marked = "**Go** `{` **far**\n\n{items.map(a => {\n  let b = '}'\n\n  return some thing\n})}"
+    marked += "\n\n**Don't stay**\n"
+    assert rewritten(tmp_path, marked.replace("**", ""), "in.mdx", density=1)[0] == marked
+
+
+@pytest.mark.parametrize(
+    "content",
+    [(CASES / "documents/md-highlight.md").read_bytes(), b"", "# Café\r\n".encode("utf-16")],
+    ids=["highlighted code", "empty", "a heading"],
+)
+def test_a_page_with_no_prose_comes_back_unchanged(tmp_path, content):
+    (tmp_path / "in.md").write_bytes(content)
+    for options in ({"density": 0.8}, {"keep_bold": True}):
+        notices = emphasize_file(tmp_path / "in.md", tmp_path / "out.md", **options)
+        assert (tmp_path / "out.md").read_bytes() == content
+        assert notices[-1] == "in.md holds no prose, so nothing is emphasised."
+
+
+def test_many_reference_links_are_rendered_only_a_few_times(tmp_path, monkeypatch):
+    source, render, lengths = CASES / "documents/md-links.md", parser(False).renderInline, []
+
+    def counting(text, references):
+        lengths.append(len(text))
+        return render(text, references)
+
+    monkeypatch.setattr(parser(False), "renderInline", counting)
+    emphasize_file(source, tmp_path / "out.md", model="fast", density=1)
+    marked = (tmp_path / "out.md").read_text()
+    assert marked.replace("**", "") == source.read_text()
+    assert marked.count("[never drink] **the** [**tap water**](u)") == 300
+    assert 0 < sum(lengths) < 20 * len(marked)

@@ -145,7 +145,7 @@ def test_the_excel_case_keeps_every_cell_and_runs_no_formula(fast, tmp_path):
     batch = Batch.read(CASES / "excel-semicolons.csv")
     for name in ("out.xlsx", "out.csv"):
         notices = batch.write(batch.score(fast), tmp_path / name)
-    assert notices[-1].startswith("1 cell starts with")
+    assert notices[-1].startswith("2 cells start with")
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
         *titles, header, one, two, three, four = csv.reader(file, delimiter=";")
     rows = [one, two, three, four]
@@ -254,9 +254,6 @@ def test_the_separator_and_every_key_come_back(tmp_path):
     for name in ("csv", "jsonl"):
         emphasize_file(tmp_path / f"a.{name}", tmp_path / f"b.{name}")
         assert (tmp_path / f"b.{name}").read_bytes() == (tmp_path / f"a.{name}").read_bytes()
-    (tmp_path / "c.jsonl").write_text('{"text": "Go far", "model": "T"}')
-    assert "source_model" in emphasize_file(tmp_path / "c.jsonl", tmp_path / "d.jsonl")[-1]
-    assert json.loads((tmp_path / "d.jsonl").read_text())["source_model"] == "T"
 
 
 @pytest.mark.parametrize("format", ["csv", "txt", "xlsx", "jsonl"])
@@ -327,7 +324,7 @@ def test_a_csv_keeps_its_titles_and_empty_rows(tmp_path):
         (",id,text\n,1,Go far\n", ",id,text,emphasised,top_words\n,1,Go far,"),
         ("Dream big, go far\nStart small, stay\n", "column 1,emphasised,top_words\n"),
         ("text,emphasised\nGo far,mine\n", "text,emphasised,emphasised_2,top_words\nGo far,mine,"),
-        ("text\n@ann go far\n=1 go far\n- go far\n", "text,emphasised,top_words\n'@ann go far,"),
+        ("text\n@ann go far\n=1 go far\n- go far\n", "text,emphasised,top_words\n@ann go far,'@"),
     ],
 )
 def test_a_csv_keeps_its_shape_through_two_runs(tmp_path, content, start):
@@ -349,18 +346,41 @@ def test_a_second_run_leaves_a_text_file_as_it_is(tmp_path, top):
 
 def test_the_users_own_keys_and_numbers_survive_in_json_lines(tmp_path):
     record = json.loads(twice(tmp_path, CASES / "documents/jsonl-own-keys.jsonl").read_text())
-    assert [record[f"source_{key}"] for key in ("model", "words", "language")] == ["rye", 7, "xx"]
-    own = '"n": 1e999, "price": 0.10, "ids": [12345678901234567890.5, {}], "source_text": 1'
+    assert [record[key] for key in ("model", "words", "language")] == ["rye", 7, "xx"]
+    assert record["emphasis_model"] == "fast"
+    own = '"n": 1e999, "price": 0.10, "ids": [12345678901234567890.5, {}], "emphasis_text": 1'
     (tmp_path / "in.jsonl").write_text(f'{{{own}, "caption": "Go far", "text": 2}}')
     written = twice(tmp_path, tmp_path / "in.jsonl").read_text()
-    assert written.startswith(f"{{{own}, ")
-    assert json.loads(written)["source_source_text"] == 2
+    assert written.startswith(f'{{{own}, "caption": "Go far", "text": 2, ')
+    assert json.loads(written)["emphasis_emphasis_text"] == "Go far"
+
+
+def test_our_keys_take_their_prefix_in_every_line(tmp_path):
+    lines = (TABLES / "own-keys.jsonl").read_text().splitlines()
+    written = twice(tmp_path, TABLES / "own-keys.jsonl").read_text().splitlines()
+    for line, result in zip(lines, map(json.loads, written), strict=True):
+        assert json.loads(line).items() <= result.items()
+        assert list(result)[3:7] == ["emphasis_model", "emphasis_language", "notices", "words"]
+
+
+def test_a_line_that_is_added_to_a_result_keeps_its_keys(tmp_path):
+    (tmp_path / "in.jsonl").write_text('"Go far"\n')
+    added = twice(tmp_path, tmp_path / "in.jsonl").read_text() + '{"text": "Stay", "model": "T"}'
+    (tmp_path / "in.jsonl").write_text(added)
+    records = list(map(json.loads, twice(tmp_path, tmp_path / "in.jsonl").open()))
+    assert [(r["model"], r["emphasis_model"]) for r in records] == [("fast", "fast"), ("T", "fast")]
+
+
+def test_the_stars_of_a_text_stay_under_the_users_key(tmp_path):
+    (tmp_path / "in.jsonl").write_text('{"text": "Go **far**"}')
+    record = json.loads(twice(tmp_path, tmp_path / "in.jsonl", keep_bold=True).read_text())
+    assert (record["text"], record["emphasis_text"]) == ("Go **far**", "Go far")
 
 
 def test_a_table_as_json_lines_keeps_its_other_cells(tmp_path):
     (tmp_path / "in.csv").write_text("id,Quote,model\n007,Go far,T\n")
     record = json.loads(twice(tmp_path, tmp_path / "in.csv", "jsonl").read_text())
-    assert [record[key] for key in ("id", "text", "source_model")] == ["007", "Go far", "T"]
+    assert [record[key] for key in ("id", "text", "model")] == ["007", "Go far", "T"]
 
 
 @pytest.mark.parametrize("format", ["csv", "xlsx", "jsonl"])
@@ -410,9 +430,68 @@ def test_json_lines_made_from_a_result_get_their_two_columns_anew(tmp_path):
     assert "replaced" not in " ".join(emphasize_file(output, source, top=0, always="far"))
 
 
-def test_a_tag_is_escaped_only_in_the_markdown_copy(tmp_path):
+def test_tags_and_addresses_get_no_backslashes(tmp_path):
     text = "Go far {{ first_name }} *|FNAME|*"
     (tmp_path / "in.csv").write_text(f"text\n{text}\n")
     output = twice(tmp_path, tmp_path / "in.csv", top=0, always=["far", "first_name", "FNAME"])
-    marked = r"Go **far** {{ first\_name }} \*\|FNAME\|\*"
-    assert Batch.read(output).file.table.rows[0].cells == [text, marked, "far"]
+    assert rows_of(output)[1] == [text, text.replace("far", "**far**"), "far"]
+    marked = twice(tmp_path, TABLES / "tags.txt", density=0.8).read_text()
+    assert marked.replace("**", "") == (TABLES / "tags.txt").read_text() != marked
+
+
+def test_a_marked_line_may_escape_more_than_it_must(tmp_path):
+    assert contents(read(tmp_path, "a.txt", r"**Hi** \[first\_name\]")) == ["Hi [first_name]"]
+
+
+def rows_of(path, separator=","):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.reader(file, delimiter=separator))
+
+
+def test_the_users_cells_keep_their_bytes_and_a_conversion_guards_them(tmp_path):
+    source = TABLES / "own-cells.csv"
+    written = rows_of(twice(tmp_path, source, top=0))
+    assert [row[:4] for row in written] == rows_of(source)
+    assert written[1][4].startswith("'@anna")
+    converted = rows_of(twice(tmp_path, source, "tsv"), "\t")
+    assert converted[1][:3] == ["'@acme", "'+44 20 7946 0000", "'- first"]
+
+
+def test_an_own_cell_is_guarded_only_if_it_could_run_code(tmp_path):
+    kept = ["+44(0)20", "- tea (hot)", "@ann hi!", "'@mine", " a\x1b ", "a\r\nb\nc\rd", "\tx"]
+    guarded = ["=1+1", " =A1", "＝1", "@SUM(A1)", "+LOG10(5)", "-SUM (1)", "-2+cmd|' /C x'!A0"]
+    rows = [[" note ", "text"], *([cell, "Go far"] for cell in kept + guarded)]
+    (tmp_path / "in.csv").write_bytes(delimited(rows=rows, quoting=csv.QUOTE_ALL).encode())
+    written = [row[0] for row in rows_of(twice(tmp_path, tmp_path / "in.csv"))]
+    assert written == [" note ", *kept, *(f"'{cell}" for cell in guarded)]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Details,,,Values\nid,date,text,price",
+        "Details,,,Values\nid,date,message,price",
+        "Post,Post,Post,Values\nid,date,message,price",
+        "Plan,,,2026 sums\nDetails,,Wording,Values\nid,date,message,price",
+        "Q1,Q2,Q3,Q4\nid,date,text,price",
+    ],
+)
+def test_the_lower_row_of_a_header_in_two_rows_names_the_columns(tmp_path, header):
+    *_, body = (TABLES / "two-row-header.csv").read_text().split("\n", 2)
+    texts = contents(read(tmp_path, "in.csv", f"{header}\n{body}"))
+    assert texts == ["Fresh bread is baked every morning", "Do not drink the tap water"]
+    assert twice(tmp_path, tmp_path / "in.csv").read_text("utf-8-sig").startswith(f"{header},emph")
+
+
+def test_a_second_row_that_could_be_either_is_a_question(tmp_path):
+    content = "Post,,People\nShort name,Main wording,Made by\nSale,Go far with us today,Ann\n"
+    with pytest.raises(EmphasisError, match=r"'Short name'.*--header"):
+        read(tmp_path, "in.csv", content)
+    assert contents(read(tmp_path, "in.csv", content, header=True)) == ["Go far with us today"]
+
+
+def test_an_empty_heading_makes_no_header_in_two_rows(tmp_path):
+    assert contents(read(tmp_path, "a.csv", "text,,note\nGo far,a,b\nStay,c,d")) == [
+        "Go far",
+        "Stay",
+    ]

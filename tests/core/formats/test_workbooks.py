@@ -5,6 +5,7 @@ from itertools import pairwise
 import openpyxl
 import pytest
 from lxml import etree
+from openpyxl.formatting.rule import FormulaRule
 from openpyxl.styles import Font, PatternFill
 from openpyxl.worksheet.table import Table
 
@@ -243,3 +244,43 @@ def test_a_later_sheets_titles_move_with_a_notice(tmp_path):
     notices = emphasize_file(tmp_path / "in.xlsx", tmp_path / "out.csv", **FAR)
     assert (tmp_path / "out.csv").read_text("utf-8-sig").startswith("Quarter plan\nsheet,Caption")
     assert "title row of “Signs” above" in notices[-1]
+
+
+def test_a_filter_does_not_grow_over_the_table_beside_it(run):
+    sheet = openpyxl.load_workbook(run(CASES / "tables/filter-beside-table.xlsx")).active
+    assert [sheet.auto_filter.ref, *(t.ref for t in sheet.tables.values())] == ["A1:B6", "D1:E3"]
+    assert "could not join a table or filter" in run.notices
+
+
+def test_a_filter_grows_into_the_gap_before_its_neighbour(run):
+    book = book_of(Posts=POSTS)
+    book.active.auto_filter.ref, book.active["F1"] = "A1:B3", "Notes"
+    sheet = openpyxl.load_workbook(run(book)).active
+    assert (sheet.auto_filter.ref, sheet["C1"].value) == ("A1:D3", "emphasised")
+
+
+@pytest.mark.parametrize(("case", "ours"), [("spill", "B"), ("formulas-under-our-heading", "D")])
+def test_no_formula_or_cell_of_an_array_is_overwritten(run, case, ours):
+    source = CASES / f"tables/{case}.xlsx"
+    output = run(source, density=1)
+    before, after = (
+        {cell.get("r"): etree.tostring(cell) for cell in elements(each, "c")}
+        for each in (source, output)
+    )
+    computed = "A" if case == "spill" else "B"
+    assert all(before[f"{computed}{row}"] == after[f"{computed}{row}"] for row in (2, 3))
+    assert b"**" in after[f"{ours}3"]
+
+
+def test_a_formula_above_our_columns_does_not_make_them_the_users(run):
+    book = book_of(Posts=[["Plan"], [], *POSTS])
+    book.active["C1"] = "=TODAY()"
+    assert openpyxl.load_workbook(run(book)).active.max_column == 4
+
+
+def test_a_rule_keeps_the_colour_off_its_own_rows(run):
+    book = book_of(Posts=[["Caption"], *[["Go far"]] * 4])
+    for cells in ("A2", "B3", "A4:B4"):
+        book.active.conditional_formatting.add(cells, FormulaRule(["TRUE"]))
+    cells = [c for c in elements(run(book, colour="#c2410c", **FAR), "c") if c.get("r")[0] == "A"]
+    assert [b"C2410C" in etree.tostring(cell) for cell in cells[1:]] == [False, True, False, True]

@@ -1,8 +1,12 @@
 """A rectangle of cells, such as `B2:D9`."""
 
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from openpyxl.utils import get_column_letter, range_boundaries
+
+from emphasis_core.formats.paragraph import merged, overlaps
+from emphasis_core.text.words import Span
 
 LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
 
@@ -24,10 +28,13 @@ class Area(NamedTuple):
     def columns(self) -> range:
         return range(self.left, self.right + 1)
 
-    def holds(self, row: int, column: int) -> bool:
-        return self.top <= row <= self.bottom and self.left <= column <= self.right
-
     def reference(self, anchor: str = "") -> str:
         """`anchor` is "$" for an absolute one."""
         corners = ((self.left, self.top), (self.right, self.bottom))
         return ":".join(f"{anchor}{get_column_letter(c)}{anchor}{row}" for c, row in corners)
+
+
+def rows_of(areas: Iterable[Area], column: int) -> Callable[[int], bool]:
+    """A quick test of whether any of the areas holds a row's cell in this column."""
+    spans = merged(Span(area.top, area.bottom + 1) for area in areas if column in area.columns)
+    return lambda row: overlaps(spans, row, row + 1)

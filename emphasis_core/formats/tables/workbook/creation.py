@@ -14,7 +14,7 @@ from emphasis_core.errors import EmphasisError
 from emphasis_core.formats.marks import is_copy_of
 from emphasis_core.formats.office.colouring import Colouring
 from emphasis_core.formats.office.package import Package
-from emphasis_core.formats.paragraph import Change, Paragraph
+from emphasis_core.formats.paragraph import Paragraph
 from emphasis_core.formats.protocol import SaveOptions, SourceFile
 from emphasis_core.formats.tables.results import as_read_from_a_cell, with_results
 from emphasis_core.formats.tables.workbook.area import LAST_ROW
@@ -29,24 +29,14 @@ from emphasis_core.formats.tables.workbook.worksheet import Worksheet
 
 
 def as_workbook(source: SourceFile, documents: Iterable[Document], options: SaveOptions) -> bytes:
-    header_row = len(source.titles) + 1
-    emphasised: list[tuple[str, list[Change]]] = []
-
-    def noting(
-        rows: Iterable[tuple[Sequence[str], Document]],
-    ) -> Iterable[tuple[Sequence[str], Document]]:
-        for cells, document in rows:
-            shown = as_read_from_a_cell(document)
-            emphasised.append((shown.text, Paragraph(shown.text).changes(shown)))
-            yield cells, document
-
-    table = with_results(source.header, noting(source.rows(documents)), source.earlier_results)
-    rows = [*source.titles, *table]
+    header_row, scored = len(source.titles) + 1, list(source.rows(documents))
+    rows = [*source.titles, *with_results(source, scored)]
     package = Package(_plain_workbook(rows, header_row), "The workbook", "workbook")
     book, colouring = Book(package), Colouring(options)
     sheet = Worksheet(book, package.related(package.main, "worksheet")[0])
-    for row, (text, changes) in enumerate(emphasised, start=header_row + 1):
-        cell = sheet.cell(row, source.text_column + 1)
+    for row, (_, document) in enumerate(scored, start=header_row + 1):
+        cell, shown = sheet.cell(row, source.text_column + 1), as_read_from_a_cell(document)
+        text, changes = shown.text, Paragraph(shown.text).changes(shown)
         if changes and is_copy_of(sheet.text(cell), text):
             colour = colouring.on([], f"row {row}")
             sheet.set_string(

@@ -12,8 +12,9 @@ from emphasis_core.formats.office.colouring import Colouring
 from emphasis_core.formats.office.package import Package
 from emphasis_core.formats.office.xml import attribute, find_all
 from emphasis_core.formats.protocol import ReadOptions, SaveOptions
+from emphasis_core.formats.tables.headings import fold
 from emphasis_core.formats.tables.source import TableFile, stacked
-from emphasis_core.formats.tables.table import AmbiguousError, fold
+from emphasis_core.formats.tables.table import AmbiguousError
 from emphasis_core.formats.tables.workbook.book import Book
 from emphasis_core.formats.tables.workbook.sheet import Sheet
 from emphasis_core.formats.tables.workbook.worksheet import Worksheet
@@ -40,8 +41,8 @@ class Workbook(TableFile):
                 error.sheets = self.sheet_names
                 raise
             self.texts = [text for sheet in self._sheets for text in sheet.texts()]
+            super().__init__(stacked({sheet.title: sheet.table for sheet in self._sheets}))
             self.notices = list(self._reading_notices())
-        self.table = stacked({sheet.title: sheet.table for sheet in self._sheets})
         self.column_names = [name for sheet in self._sheets for name in sheet.table.header]
         self.converting_notices = [
             f"The sheets became one table, with the {plural(len(sheet.table.titles), 'title row')} "

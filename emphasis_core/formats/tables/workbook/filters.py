@@ -38,14 +38,16 @@ class Sortable:
     def extend(
         self, columns: Sequence[int], headings: Sequence[str], header_row: int | None
     ) -> bool:
-        """Whether it could be. A table has no gaps, and its header cells must name its columns."""
+        """Whether it could be. They must adjoin it, and a table's header cells must name them."""
         if self.area.right >= columns[-1]:
             return True
+        if columns[0] > self.area.right + 1:
+            return False
         if not self.table_part:
             _widen([self.element, *find_all(self.sheet.root, "sortState")], columns[-1])
             self._rename_filter()
             return True
-        if columns[0] != self.area.right + 1 or self.header_row not in (None, header_row):
+        if self.header_row not in (None, header_row):
             return False
         _widen([self.element], columns[-1])
         for heading in headings:

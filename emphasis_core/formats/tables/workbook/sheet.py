@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from itertools import count
 
 from emphasis_core.document import Document
@@ -12,9 +11,10 @@ from emphasis_core.formats.office.colouring import UNKNOWN, Colouring, Fill
 from emphasis_core.formats.office.xml import Element, find, switch
 from emphasis_core.formats.paragraph import Paragraph
 from emphasis_core.formats.protocol import ReadOptions, SaveOptions
+from emphasis_core.formats.tables.headings import TableRow
 from emphasis_core.formats.tables.results import added_headings, results
-from emphasis_core.formats.tables.table import MAX_COLUMNS, TableRow, find_table
-from emphasis_core.formats.tables.workbook.area import LAST_COLUMN, Area
+from emphasis_core.formats.tables.table import MAX_COLUMNS, find_table
+from emphasis_core.formats.tables.workbook.area import LAST_COLUMN, rows_of
 from emphasis_core.formats.tables.workbook.filters import sortables
 from emphasis_core.formats.tables.workbook.strings import (
     check_fits_a_cell,
@@ -45,18 +45,24 @@ class Sheet:
             TableRow(row, [texts.get(c, "") for c in self._columns[: places[max(texts)] + 1]])
             for row, texts in filled.items()
         )
-        self.table = find_table(grid, name, options, self._declared_header(len(filled)))
+        blocks = {area.columns: area.bottom for area in worksheet.formulas}
+        formulas = [max((blocks[b] for b in blocks if c in b), default=0) for c in self._columns]
+        self.table = find_table(grid, name, options, self._declared_header(len(filled)), formulas)
         self._column = self._columns[self.table.margin + self.table.column]
         self._around = [each for each in self._sortables if self._column in each.area.columns]
         self._fixed_rows = {row for e in self._around for row in (e.header_row, e.totals_row)}
         """The rows of a table's own headings and totals, which Excel wants as it left them."""
+        self._is_computed = rows_of(worksheet.formulas, self._column)
+        self._is_linked = rows_of(worksheet.areas("hyperlinks/hyperlink"), self._column)
+        self._is_ruled = rows_of(worksheet.conditionally_formatted(), self._column)
+        self._is_painted = rows_of((e.area for e in self._around if e.is_painted), self._column)
+        self._has_picture = find(worksheet.root, "picture") is not None
 
     @property
     def formulas_without_values(self) -> int:
-        formulas = (
-            cell.getparent() for cell in self._worksheet.root.iterfind("{*}sheetData/*/*/{*}f")
-        )
-        return sum(cell.get("t") != "str" and not self._worksheet.text(cell) for cell in formulas)
+        cells = (self._worksheet.cell(area.top, area.left) for area in self._worksheet.formulas)
+        empty = (cell for cell in cells if cell is not None and not self._worksheet.text(cell))
+        return sum(cell.get("t") != "str" for cell in empty)
 
     def texts(self) -> Iterator[Text]:
         for row in self.table.rows:
@@ -92,7 +98,7 @@ class Sheet:
     ) -> str | None:
         """Gives the reason if the cell cannot show its selection."""
         cell, paragraph = self._worksheet.cell(row, self._column), text.whole
-        string = self._worksheet.string(cell)
+        string = None if self._is_computed(row) else self._worksheet.string(cell)
         if document.text != paragraph.text:  # It was read from marks.
             if string is None or not is_copy_of(paragraph.text, document.text):
                 return "the text differs from its marked copy"
@@ -103,7 +109,7 @@ class Sheet:
             return "a formula or a number cannot be partly bold"
         if self._is_bold(cell) and find(string, "r") is None:
             return "the cell is bold already"
-        if row in self._linked_rows:
+        if self._is_linked(row):
             return "a link is bold whole or not at all"
         colour = colouring.on(self._backdrop(row, cell), text.place)
         self._worksheet.set_string(
@@ -115,32 +121,11 @@ class Sheet:
         return bool(switch(self._worksheet.book.font(cell), "b"))
 
     def _backdrop(self, row: int, cell: Element) -> Iterator[Fill]:
-        if any(area.holds(row, self._column) for area in self._conditionally_formatted):
+        if self._is_ruled(row):
             yield UNKNOWN
         yield self._worksheet.book.fill(cell)
-        is_painted = any(e.is_painted and e.area.holds(row, self._column) for e in self._around)
-        if is_painted or find(self._worksheet.root, "picture") is not None:
+        if self._is_painted(row) or self._has_picture:
             yield UNKNOWN
-
-    @cached_property
-    def _conditionally_formatted(self) -> list[Area]:
-        newer = (
-            each.text or ""
-            for each in self._worksheet.root.iterfind(".//{*}conditionalFormatting/{*}sqref")
-        )
-        areas = [
-            *self._worksheet.areas("conditionalFormatting", "sqref"),
-            *(Area.parse(reference) for listed in newer for reference in listed.split()),
-        ]
-        return [area for area in areas if self._column in area.columns]
-
-    @cached_property
-    def _linked_rows(self) -> set[int]:
-        links = (
-            a for a in self._worksheet.areas("hyperlinks/hyperlink") if self._column in a.columns
-        )
-        last = max(self._worksheet.cells)
-        return {row for area in links for row in range(area.top, min(area.bottom, last) + 1)}
 
     def _declared_header(self, rows: int) -> int | None:
         """That of a table or a filter that holds most of the sheet."""
@@ -172,27 +157,22 @@ class Sheet:
                 else "Its headings are in another row than theirs. Give it a sheet of its own"
             )
             notices.append(
-                f"The added columns could not join a table in “{self.title}”, so sorting that "
-                f"table will not move them. {cause} in your original file, and emphasise it again."
+                f"The added columns could not join a table or filter in “{self.title}”, so sorting "
+                f"it will not move them. {cause} in your original file, and emphasise it again."
             )
         return columns
 
     def _first_free_pair(self) -> int:
         table, worksheet = self.table, self._worksheet
         top = table.header_number or table.rows[0].number
-        areas = (
-            *worksheet.areas("mergeCells/mergeCell"),
-            *worksheet.areas("sheetData/row/c/f"),
-            *(each.area for each in self._sortables if each.table_part),
-        )
-        blocks = (
-            *(area.columns for area in areas if area.bottom >= top),
-            *worksheet.hidden_columns(),
-        )
-        taken = {column for block in blocks if len(block) < _WIDEST_BLOCK for column in block}
+        merges = (area for area in worksheet.areas("mergeCells/mergeCell") if area.bottom >= top)
+        tidied = (*(area.columns for area in merges), *worksheet.hidden_columns())
+        others = (e.area for e in self._sortables if e.table_part or e not in self._around)
+        blocks = {area.columns for area in (*worksheet.formulas, *others) if area.bottom >= top}
+        taken = set[int]().union(*blocks, *(own for own in tidied if len(own) < _WIDEST_BLOCK))
         for own in (own for row, own in worksheet.cells.items() if row >= top):
             taken.update(column for column, cell in own.items() if len(cell))
         headed = max(index for index, heading in enumerate(table.header) if heading)
         start = self._columns[table.margin + headed] if table.header_number else self._column
-        start = min((each.area.right for each in self._around if each.table_part), default=start)
+        start = min([start, *(each.area.right for each in self._around)])
         return next(column for column in count(start) if taken.isdisjoint((column, column + 1)))

@@ -18,12 +18,18 @@ class Worksheet:
         self.book, self.part, self.root = book, part, book.package.xml(part)
         self.cells: dict[int, dict[int, Element]] = {}
         """By row, then by column."""
+        self.formulas: list[Area] = []
+        """The cell of each, or all the cells that an array formula fills."""
         number = 0
         for row in find_all(self.root, "sheetData/row"):
             number, column = int(row.get("r", number + 1)), 0
             for cell in find_all(row, "c"):
                 column = coordinate_to_tuple(cell.get("r"))[1] if cell.get("r") else column + 1
                 self.cells.setdefault(number, {})[column] = cell
+                if (formula := cell.find("{*}f")) is not None:
+                    own = Area(column, number, column, number)
+                    fills = formula.get("t") != "shared" and formula.get("ref")
+                    self.formulas.append(Area.parse(fills) if fills else own)
 
     def cell(self, row: int, column: int) -> Element | None:
         return self.cells.get(row, {}).get(column)
@@ -62,13 +68,18 @@ class Worksheet:
         for element in find_all(self.root, path):
             yield from map(Area.parse, element.get(name, "").split())
 
+    def conditionally_formatted(self) -> Iterator[Area]:
+        yield from self.areas("conditionalFormatting", "sqref")
+        for newer in self.root.iterfind(".//{*}conditionalFormatting/{*}sqref"):
+            yield from map(Area.parse, (newer.text or "").split())
+
     def hidden_columns(self) -> Iterator[range]:
         ranges = find_all(self.root, "cols/col")
         return (_columns_of(each) for each in ranges if is_true(each.get("hidden")))
 
     def set_string(self, cell: Element, string: Element) -> None:
         """It stands in the cell itself, so the table of shared strings needs no change."""
-        remove(cell, ["f", "v", "is"])
+        remove(cell, ["v", "is"])
         cell.set("t", "inlineStr")
         cell.insert(0, string)
         self.mark_edited()
