@@ -15,13 +15,13 @@ def main() -> None:
 
     def seconds(pages: int) -> float:
         started = time.process_time()
-        posters = ((d.text, set_poster(d, design)) for d in islice(cycle(documents), pages))
+        posters = (set_poster(d, design) for d in islice(cycle(documents), pages))
         size = len(write_set(posters, "pdf"))
         taken = time.process_time() - started
         print(f"{pages} pages: {taken:.2f} s, {size / 1000:.0f} kB")
         return taken
 
-    write_set(((d.text, set_poster(d, design)) for d in documents), "pdf")  # Loads and caches.
+    write_set((set_poster(d, design) for d in documents), "pdf")  # Loads and caches.
     few = seconds(20)
     print(f"Ten times the pages take {seconds(200) / few:.1f} times as long.")
 

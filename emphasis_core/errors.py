@@ -16,7 +16,6 @@ _PACKAGES = {
     "markdown_it": "markdown-it-py",
     "mdit_py_plugins": "mdit-py-plugins",
     "resvg_py": "resvg-py",
-    "svg2pdf_py": "svg2pdf-py",
     "tomli_w": "tomli-w",
 }
 

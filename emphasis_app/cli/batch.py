@@ -36,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--separator", help="of a table's cells: a character, tab or none (default: detected)"
     )
-    parser.add_argument("--colour", metavar="#RRGGBB", help="also colour the emphasis")
+    parser.add_argument("--colour", help="also colour the emphasis, as in navy or #c2410c")
     parser.add_argument(
         "--track-changes",
         action="store_true",

@@ -1,7 +1,6 @@
 """Read a file of texts, score them, and write the result whole or not at all."""
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -20,6 +19,7 @@ from emphasis_core.formats.tables.results import replacement_notice
 from emphasis_core.formats.tables.source import TableFile
 from emphasis_core.formats.text import Text
 from emphasis_core.poster.canvas import DEFAULT_SHAPE
+from emphasis_core.poster.colours import parse_colour
 from emphasis_core.poster.looks import DEFAULT_LOOK
 from emphasis_core.poster.poster import Poster, load_design, set_poster
 from emphasis_core.poster.sets import MAX_POSTERS, set_format, write_set
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
 
 ALL_TEXTS = slice(None)
 
-_COLOUR = re.compile(r"#?([0-9a-fA-F]{6})")
 _NO_POSTER = "There is no text, so there is no poster."
 
 
@@ -147,8 +146,8 @@ class Batch:
             raise EmphasisError(
                 f"Cannot write {output}. Choose a folder that exists and is writable."
             )
-        if colour and not _COLOUR.fullmatch(colour):
-            raise EmphasisError(f"{colour!r} is not a colour. Write it as #rrggbb.")
+        if colour:
+            parse_colour(colour)
 
     def score(
         self,
@@ -199,7 +198,8 @@ class Batch:
         """Gives the notices: about reading the file, about its texts, and about what was lost."""
         self.check_output(output, colour, track_changes)
         places: dict[str, list[str]] = defaultdict(list)
-        options = SaveOptions(colour.lstrip("#").upper() if colour else None, track_changes, design)
+        digits = parse_colour(colour)[1:].upper() if colour else None
+        options = SaveOptions(digits, track_changes, design)
         writes_cells = not set_format(output) and format_of(output).writes_cells
 
         def noting() -> Iterator[Document]:
@@ -211,14 +211,17 @@ class Batch:
                     places[replaced].append(text.place)
                 yield document
 
-        def posters(design: "Design", format: str) -> Iterator[tuple[str, Poster]]:
+        def posters(design: "Design", format: str) -> Iterator[Poster]:
             options.notices += design.notices
             for text, document in zip(self.file.texts, noting(), strict=True):
-                poster = set_poster(document, replace(design, notices=()))
+                try:
+                    poster = set_poster(document, replace(design, notices=()))
+                except EmphasisError as error:
+                    raise EmphasisError(f"{self.path.name}, {text.place}: {error}") from error
                 for notice in poster.notices_for(format) if document.words else [_NO_POSTER]:
                     places[notice].append(text.place)
                 if document.words:
-                    yield document.text, poster
+                    yield poster
 
         with explaining_missing_packages(f"A {output.suffix} file"):
             if design and (format := set_format(output)):

@@ -153,9 +153,11 @@ def _has_text(lines: Sequence[MarkedLine]) -> bool:
 
 
 def _in_one_line(lines: Sequence[MarkedLine]) -> list[MarkedLine]:
-    gap: list[Mark] = ["plain"] * 3
-    marks = [mark for line in lines for mark in (*line.marks, *gap)]
-    return [MarkedLine((" " * len(gap)).join(line.text for line in lines), marks)]
+    text, marks, joins = "", list[Mark](), dict[int, float]()
+    for line in lines:
+        joins |= {len(text) + start: join for start, join in line.joins.items()}
+        text, marks = f"{text}{line.text}   ", [*marks, *line.marks, "plain", "plain", "plain"]
+    return [MarkedLine(text, marks, joins)]
 
 
 def aligned(area: Rectangle, top: float, width: float, height: float, align: str) -> Rectangle:

@@ -27,6 +27,9 @@ class Placed:
     def type_size(self) -> float:
         return self.scale * self.run.style.size
 
+    def origin(self, glyph: Glyph) -> tuple[float, float]:
+        return self.x + glyph.x * self.scale, self.baseline + glyph.y * self.scale
+
     def ink(self, glyph: Glyph) -> Rectangle:
         left, top, right, bottom = (edge * self.scale for edge in glyph.ink)
         return Rectangle(self.x + left, self.baseline + top, self.x + right, self.baseline + bottom)

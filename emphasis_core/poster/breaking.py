@@ -12,6 +12,7 @@ BLANK_LINE = 0.7
 _MEASURES = tuple(0.5 * 1.07**step for step in range(24))
 _MANY_BOXES = 100
 _AIR = 0.35
+_COSTLY_BREAK = 2.0
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,9 @@ def break_lines(typed: Sequence[TypedLine], room: Room) -> list[Line]:
     factors = _MEASURES if len(boxes) < _MANY_BOXES else (1.0, 1.1)
     narrowest = max(room.width / room.largest, *(box.least_width for box in boxes))
     widest_box = max(box.width for box in boxes)
-    wanted = (0, widest_box, *(natural * factor for factor in factors))
+    penalties = [break_penalties(line.boxes) for line in typed]
+    widest_held = max(map(_widest_held, typed, penalties))
+    wanted = (0, widest_box, widest_held, *(natural * factor for factor in factors))
     measures = sorted({max(measure, narrowest) for measure in wanted})
     hang = max(line.hang for line in typed)
 
@@ -83,9 +86,17 @@ def break_lines(typed: Sequence[TypedLine], room: Room) -> list[Line]:
         Line(t.source, t.boxes, t.boxes[0].gap - t.hang if t.boxes else 0.0, t.is_right_to_left)
         for t in typed
     ]
-    penalties = [break_penalties(line.boxes) for line in typed]
     wrapped = (_wrap_all(unbroken, penalties, measure) for measure in measures)
     return max([(unbroken, 0.0), *wrapped], key=merit)[0]
+
+
+def _widest_held(line: TypedLine, penalties: Sequence[float]) -> float:
+    """The least measure that needs no costly break."""
+    widest = width = 0.0
+    for box, penalty in zip(line.boxes, penalties, strict=False):
+        width = box.width + (width + box.gap if penalty > _COSTLY_BREAK else 0)
+        widest = max(widest, width)
+    return widest + 1e-6
 
 
 def _wrap_all(

@@ -36,6 +36,10 @@ class Rectangle(NamedTuple):
     def height(self) -> float:
         return self.bottom - self.top
 
+    @property
+    def path(self) -> str:
+        return "M{0:.2f} {1:.2f}H{2:.2f}V{3:.2f}H{0:.2f}z".format(*self)
+
     @classmethod
     def around(cls, others: Sequence["Rectangle"]) -> "Rectangle":
         lefts, tops, rights, bottoms = zip(*others, strict=True)
@@ -67,6 +71,10 @@ class Canvas:
                 f"A poster cannot be {width}x{height}. Give sides from {MIN_SIDE} to {MAX_SIDE}."
             )
         return cls(width, height)
+
+    @property
+    def whole(self) -> Rectangle:
+        return Rectangle(0, 0, self.width, self.height)
 
     @property
     def is_story(self) -> bool:

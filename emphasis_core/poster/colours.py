@@ -1,8 +1,11 @@
-"""Contrast as WCAG 2 defines it, and the ways to reach it. Colours are #rrggbb."""
+"""Colours, which are #rrggbb once parsed; their contrast by WCAG 2, and the ways to reach it."""
 
 import colorsys
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
+
+from emphasis_core.errors import EmphasisError
 
 BLACK, WHITE = "#000000", "#ffffff"
 READABLE = 4.5
@@ -39,6 +42,24 @@ class Veil(NamedTuple):
             return hex_colour(below + (above - below) * self.opacity for below, above in pairs)
 
         return Ground(*map(mixed, photo))
+
+
+def parse_colour(typed: str, name: str = "The colour") -> str:
+    """Any opaque colour as CSS writes it. Six hex digits need no #, which a shell would swallow."""
+    from PIL import ImageColor
+
+    try:
+        *channels, alpha = ImageColor.getcolor(  # type: ignore[misc]
+            re.sub(r"(?i)^(?=[\da-f]{6}$)", "#", typed.strip()), "RGBA"
+        )
+        if alpha == 255:
+            return hex_colour(channels)
+    except ValueError:
+        pass
+    raise EmphasisError(
+        f"{name} is {typed[:40]!r}, which is no solid colour. Write one such as #c2410c, #abc, "
+        "navy or rgb(0, 0, 128)."
+    )
 
 
 def contrast(one: str, other: str) -> float:

@@ -1,34 +1,25 @@
 """Right-to-left text, by Unicode's bidirectional algorithm. An odd level runs from the right."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import TypeVar
 
 import regex
-from bidi import algorithm
+from bidi import get_base_level, get_display
 
 Item = TypeVar("Item")
 
-_RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
-# The library drops or refuses these, so each stands in as a mark that follows its neighbour.
-_INVISIBLE = regex.compile(r"[^\P{Cf}\u200e\u200f\u061c]|\p{C}(?<!\p{Cf})|\p{Bidi_Class=BN}")
+RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}\u2067\u202b\u202e]")
 
 
 def levels_of(line: str) -> tuple[int, list[int]]:
     """The level of a typed line, and of each of its characters."""
-    if not _RIGHT_TO_LEFT.search(line):
+    if not RIGHT_TO_LEFT.search(line):
         return 0, [0] * len(line)
-    line = "".join(
-        c if algorithm.bidirectional(c) else "\u0301" for c in _INVISIBLE.sub("\u0301", line)
-    )
-    base = algorithm.get_base_level(line)
-    storage = algorithm.get_empty_storage() | {"base_level": base, "base_dir": "LR"[base]}
-    algorithm.get_embedding_levels(line, storage)
-    algorithm.explicit_embed_and_overrides(storage, False)
-    algorithm.resolve_weak_types(storage, False)
-    algorithm.resolve_neutral_types(storage, False)
-    algorithm.resolve_implicit_levels(storage, False)
-    return base, [character["level"] for character in storage["chars"]]
+    # The library gives levels only in its report, which has one for each byte of UTF-8.
+    levels = regex.findall(r"Level\(\s*(\d+)", get_display(line, debug=True).split("\n", 2)[2])
+    ends = accumulate(len(character.encode()) for character in line)
+    return get_base_level(line), [int(levels[end - 1]) for end in ends]
 
 
 def left_to_right(items: Sequence[tuple[int, Item]]) -> list[Item]:

@@ -1,4 +1,4 @@
-"""Give a look the installed fonts that a text needs, and say what stands in or is missing."""
+"""Give a look the installed fonts that a text needs, or refuse a text that would show boxes."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,6 +8,8 @@ from itertools import islice
 
 import regex
 
+from emphasis_core.errors import EmphasisError
+from emphasis_core.exports.segments import without_controls
 from emphasis_core.poster.fonts import Font
 from emphasis_core.poster.installed import best_font, han_region
 from emphasis_core.poster.looks import Look, Style
@@ -23,13 +25,23 @@ _NAMED = 8
 _SEARCHES = 12
 
 
-def with_installed_fonts(look: Look, text: str) -> Look:
+def with_installed_fonts(look: Look, text: str, language: str) -> Look:
     """They are chosen for the whole text at once, so that a script keeps to one font."""
+    for typed, shown in zip(text, without_controls(text), strict=True):
+        if typed != shown and not typed.isspace():
+            raise EmphasisError(
+                f"The text has the control character U+{ord(typed):04X}, which cannot be drawn. "
+                "Remove it."
+            )
 
     def completed(style: Style) -> Style:
-        needed = lacking(text, style)
-        fonts = _covering(needed, style.weight, look.has_serifs, han_region(text)) if needed else ()
-        return replace(style, installed_fonts=fonts)
+        style = replace(style, language=language)
+        if needed := lacking(text, style):
+            fonts = _covering(needed, style.weight, look.has_serifs, han_region(text))
+            style = replace(style, installed_fonts=fonts)
+            if missing := lacking(text, style):
+                raise EmphasisError(_about_missing(missing))
+        return style
 
     styles = map(completed, (look.plain, look.strong, look.small))
     return replace(look, plain=next(styles), strong=next(styles), small=next(styles))
@@ -58,16 +70,13 @@ def about_stand_ins(runs: Sequence[Run]) -> str | None:
     return f"Characters that the poster's fonts lack are set in {families}."
 
 
-def about_missing(runs: Sequence[Run]) -> str | None:
-    missing = list(dict.fromkeys(each for run in runs for each in lacking(run.text, run.style)))
-    if not missing:
-        return None
+def _about_missing(missing: Sequence[str]) -> str:
     shown = " ".join(g[:4] if g.isprintable() else f"U+{ord(g[0]):04X}" for g in missing[:_NAMED])
     packages = {next((p for k, p in _PACKAGES.items() if regex.match(k, g)), "") for g in missing}
     install = " and ".join(sorted(packages - {""}))
     return (
-        f"No font here has {shown}{' and more' if missing[_NAMED:] else ''}, so the poster would "
-        "show boxes. "
+        f"No font here has {shown}{' and more' if missing[_NAMED:] else ''}, so boxes would "
+        "be drawn. "
         + (f"Install {install} (on Debian or Ubuntu) and start again" if install else "Remove them")
         + (". If you have that already," if install else ", or")
         + " use a kit with a font that has them."

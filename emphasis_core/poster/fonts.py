@@ -16,12 +16,15 @@ from emphasis_core.locations import ASSETS
 
 UNITS_PER_EM = 1000
 REGULAR, HEAVY = 400, 800
+STAND_IN, HEAVY_STAND_IN = "Inter_500Medium", "Inter_900Black"
 MAX_FONT_BYTES = 20_000_000
 
 _OUTLINE_TABLES = ("glyf", "CFF ", "CFF2")
 # Nothing but its checksum shows damage in one of these.
 _CHECKED_TABLES = (*_OUTLINE_TABLES, "loca", "hmtx")
 _LETTERS_TRIED = _REMEMBERED_OUTLINES = 2000
+# The bits of OS/2.fsType, by which a font's licence allows embedding.
+_USAGE, _RESTRICTED, _NO_SUBSETS_OR_OUTLINES = 0x000E, 0x0002, 0x0300
 _Name, _Style = uharfbuzz.OTNameIdPredefined, uharfbuzz.StyleTag
 
 
@@ -53,6 +56,10 @@ class Font:
         return self._name(_Name.TYPOGRAPHIC_FAMILY, _Name.FONT_FAMILY)
 
     @cached_property
+    def full_name(self) -> str:
+        return self._name(_Name.FULL_NAME, _Name.FONT_FAMILY)
+
+    @cached_property
     def postscript_name(self) -> str:
         return self._name(_Name.POSTSCRIPT_NAME).replace(" ", "")
 
@@ -69,6 +76,11 @@ class Font:
     def is_coloured(self) -> bool:
         face = self.shaper.face
         return bool(face.has_color_png or face.has_color_layers or face.has_color_paint)
+
+    @cached_property
+    def may_be_embedded(self) -> bool:
+        rights = int.from_bytes(self.shaper.face.reference_table("OS/2").data[8:10])
+        return rights & _USAGE != _RESTRICTED and not rights & _NO_SUBSETS_OR_OUTLINES
 
     def has(self, characters: str) -> bool:
         """A kit's font may list a letter, and yet leave it blank or give it no width."""

@@ -57,7 +57,7 @@ class Hierarchy:
 
 
 def find_hierarchy(document: Document, placements: Sequence[Placement] = ()) -> Hierarchy:
-    text = with_curly_quotes(without_controls(document.text))
+    text = with_curly_quotes(without_controls(document.text), document.language)
     marks = _marks(document, text)
 
     def marked(piece: Piece) -> MarkedLine:

@@ -47,6 +47,7 @@ def best_font(needed: Sequence[str], weight: int, has_serifs: bool, region: str)
     def unfitness(font: Font) -> tuple[float, ...]:
         return (
             -sum(map(font.has, needed)),
+            not font.may_be_embedded,
             bool(_SPECIAL_PURPOSE.search(font.family)),
             font.is_italic,
             script not in font.family and region not in font.family.split(),

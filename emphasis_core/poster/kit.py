@@ -2,7 +2,6 @@
 
 import base64
 import os
-import re
 import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from typing import Any
 
 from emphasis_core.errors import EmphasisError, brief
 from emphasis_core.files import decode, read_bytes
+from emphasis_core.poster.colours import parse_colour
 from emphasis_core.poster.fonts import Font, read_font
 from emphasis_core.poster.pictures import Picture, read_logo, read_photo
 
@@ -24,8 +24,6 @@ FILE_READERS: dict[str, Callable[[bytes, str], Font | Picture]] = {
     "hidden_photo": read_photo,
 }
 KEYS = ("text", "accent", *FILE_READERS, "hidden_colour")
-
-_COLOUR = re.compile(r"#?([0-9a-f]{6})|#([0-9a-f]{3})", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -83,18 +81,14 @@ def read_entries(data: bytes, name: str) -> dict[str, str]:
 
 
 def names_a_file(key: str, value: str) -> bool:
-    return key in FILE_READERS and (key != "background" or "." in value or "/" in value)
+    is_path = ("." in value or "/" in value) and not value.endswith(")")
+    return key in FILE_READERS and (key != "background" or is_path)
 
 
 def checked_colour(key: str, value: str) -> str:
     if key == "background" and value.lower() == TRANSPARENT:
         return TRANSPARENT
-    if not (found := _COLOUR.fullmatch(value)):
-        others = f', "{TRANSPARENT}" or the name of a photo' if key == "background" else ""
-        raise EmphasisError(
-            f'The kit\'s {key} is {value[:40]!r}, which is no colour. Write "#rrggbb"{others}.'
-        )
-    return "#" + (found[1] or "".join(2 * digit for digit in found[2])).lower()
+    return parse_colour(value, f"The kit's {key}")
 
 
 def data_address(file: Font | Picture) -> str:

@@ -26,6 +26,8 @@ class Style:
     """A kit's fonts for what all the others lack."""
     installed_fonts: tuple["Font", ...] = ()
     """The machine's fonts for what one text still needs."""
+    language: str = "en"
+    """That text's, which decides its capitals and some letters' forms."""
 
 
 @dataclass(frozen=True)

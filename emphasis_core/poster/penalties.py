@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import regex
 
@@ -13,13 +13,15 @@ from emphasis_core.poster.hierarchy import BULLET, LEADS_ON
 _TIED = 20.0
 # A reader may take a hyphen at a line's end for one that is no part of the address.
 _AT_AN_ADDRESSES_HYPHEN = 4.0
+# A name or an offer is worth much size. That falls quickly past some width, which is in ems.
+_IN_A_NAME, _WIDEST_NAME = 5.0, 7.5
 # A long span must break somewhere, but its first word is often half of a name.
 _CUTTING_A_SPAN, _AFTER_ITS_FIRST_WORD = 0.3, 0.7
 _PAUSE = regex.compile(r"[\p{Terminal_Punctuation}—–…][\p{Pf}\p{Pe}]*$")
 _SIGN = regex.compile(r"[\p{P}\p{Sm}]+")
 _WORD = regex.compile(r"[\p{L}\p{N}]")
 _NUMBER = regex.compile(r"\p{P}*\p{Sc}?\d[\d\W]*(?:\p{Latin}{1,2}\p{P}*)?")
-_BARE_NUMBER = regex.compile(r"\p{P}*\d(?:[\d.,:]*\d)?")
+_BARE_NUMBER = regex.compile(r"[\p{P}\p{Cf}+]*\d(?:[\d.,:]*\d)?")
 _LAST_NUMBER = regex.compile(r"\d+[,;:]")
 _DIGIT = regex.compile(r"\d")
 
@@ -30,6 +32,12 @@ def break_penalties(boxes: Sequence[Box]) -> list[float]:
     for index in _ties(boxes):
         if 0 < index < len(boxes) and not boxes[index].follows_separator:
             penalties[index] += _TIED
+    in_names = dict(enumerate(_name_penalties(boxes), start=1))
+    # Where a line has no better place to break, the least of them is waived.
+    usable = (n for n in in_names if penalties[n] < _TIED and _WORD.search(boxes[n].text))
+    least = min((in_names[index] for index in usable), default=0)
+    for index, cost in in_names.items():
+        penalties[index] += max(cost - least, 0)
     return penalties
 
 
@@ -38,6 +46,27 @@ def ending_penalty(before: Box | None, last: Box) -> float:
     if before is None:
         return _TIED if _NUMBER.fullmatch(last.text) else 0.0
     return 0.8 if before.text[-1] in ".!?" and last.text[-1] not in ".!?" else 0.0
+
+
+def _name_penalties(boxes: Sequence[Box]) -> Iterator[float]:
+    """For each break. A name or an offer is words that the model joins, with capitals or figures.
+
+    One word in it may be in lower case, as in Isle of Wight.
+    """
+    capital = [box.text != box.text.lower() for box in boxes]
+
+    def continues_a_name(index: int) -> bool:
+        before, box = boxes[index - 1 : index + 1]
+        around = any(capital[max(index - 2, 0) : index]) and any(capital[index : index + 2])
+        is_named = around and (capital[index - 1] or capital[index])
+        return box.join > 0.5 and (is_named or bool(_DIGIT.search(before.text + box.text)))
+
+    for is_name, group in groupby(range(1, len(boxes)), key=continues_a_name):
+        first, *others = group
+        name = boxes[first - 1 : first + len(others) + 1]
+        width = sum(box.width / box.size for box in name)
+        penalty = _IN_A_NAME * (_WIDEST_NAME / max(width, _WIDEST_NAME)) ** 4 if is_name else 0.0
+        yield from (penalty * box.join**2 for box in name[1:])
 
 
 def _ties(boxes: Sequence[Box]) -> Iterator[int]:
@@ -55,6 +84,14 @@ def _ties(boxes: Sequence[Box]) -> Iterator[int]:
             yield index + 1
         if following and _is_numbered(box, following):
             yield index + 1
+        if index and following and _links_numbers(boxes[index - 1], box, following):
+            yield from (index, index + 1)
+
+
+def _links_numbers(before: Box, box: Box, after: Box) -> bool:
+    """As in "2 for 1" and "9 to 5"."""
+    is_link = box.text.isalpha() and len(box.text) <= 4
+    return is_link and bool(_BARE_NUMBER.fullmatch(before.text) and _NUMBER.fullmatch(after.text))
 
 
 def _opens_a_range(before: Sequence[Box], after: Box) -> bool:

@@ -3,7 +3,6 @@
 import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,11 +23,6 @@ EDITABLE_SVG = "editable.svg"
 MAX_CHARACTERS = 1500
 MAX_LINES = 40
 
-_TOO_LONG = (
-    f"A poster holds {MAX_CHARACTERS:,} characters and {MAX_LINES} lines at most, so this one "
-    "shows only the start. Shorten the text."
-)
-
 
 @dataclass(frozen=True)
 class Poster:
@@ -36,12 +30,10 @@ class Poster:
 
     svg: str
     notices: tuple[str, ...]
-    """Warnings for the user, such as characters that the fonts lack."""
+    """Warnings for the user, such as colours that are hard to read."""
     text: str = field(repr=False)
     composition: "Composition" = field(repr=False, compare=False)
     design: "Design" = field(repr=False, compare=False)
-    flaw: str | None = field(repr=False)
-    """The notice that makes it unfit to hand out."""
 
     def png(self) -> bytes:
         return self._rendered()
@@ -57,11 +49,9 @@ class Poster:
         return pdf_of([self])
 
     def file(self, format: str) -> bytes:
-        """A finished poster, in one of POSTER_FORMATS or as EDITABLE_SVG."""
+        """In one of POSTER_FORMATS or as EDITABLE_SVG."""
         from emphasis_core.poster.svg import editable_svg
 
-        if self.flaw:
-            raise EmphasisError(self.flaw)
         if format == EDITABLE_SVG:
             return f"{editable_svg(self.composition, self.design, self.text)}\n".encode()
         writers = {"png": self.png, "jpg": self.jpeg, "pdf": self.pdf}
@@ -76,8 +66,12 @@ class Poster:
 
     @property
     def about_editing(self) -> str:
-        families = ", ".join(dict.fromkeys(p.run.font.family for p in self.composition.letters))
-        return f"To edit it in a design tool, first install its fonts: {families or 'none'}."
+        fonts = dict.fromkeys(part.run.font for part in self.composition.letters)
+        families = ", ".join(dict.fromkeys(font.family for font in fonts)) or "none"
+        advice = f"To edit it in a design tool, first install its fonts: {families}."
+        if barred := ", ".join(dict.fromkeys(f.family for f in fonts if not f.may_be_embedded)):
+            advice += f" A browser needs {barred} too, since its licence forbids embedding."
+        return advice
 
     def _rendered(self, matte: str | None = None) -> bytes:
         with explaining_missing_packages("A poster"):
@@ -101,7 +95,7 @@ def make_poster(
     kit: str | Path | None = None,
     placements: Sequence[Placement] = (),
 ) -> Poster:
-    """Set a document as a poster. Of a text that is too long for one, the start is set."""
+    """Set a document as a poster. A text that cannot be set whole raises EmphasisError."""
     return set_poster(document, load_design(look, shape, kit), placements)
 
 
@@ -118,30 +112,20 @@ def set_poster(
 ) -> Poster:
     with explaining_missing_packages("A poster"):
         from emphasis_core.poster.composition import compose
-        from emphasis_core.poster.fallback import (
-            about_missing,
-            about_stand_ins,
-            with_installed_fonts,
-        )
+        from emphasis_core.poster.fallback import about_stand_ins, with_installed_fonts
         from emphasis_core.poster.svg import outlined_svg
 
-    trimmed = replace(document, text=document.text.rstrip())
-    start = _within_limits(trimmed)
-    design = replace(design, look=with_installed_fonts(design.look, start.text))
-    composition = compose(find_hierarchy(start, placements), design)
-    runs = [part.run for part in composition.parts]
-    cut, flaw = None if start is trimmed else _TOO_LONG, about_missing(runs)
-    notices = tuple(filter(None, (cut, flaw, about_stand_ins(runs), *design.notices)))
+    text = document.text.rstrip()
+    lines = 1 + len(LINE_BREAK.findall(text.lstrip()))
+    if len(text) > MAX_CHARACTERS or lines > MAX_LINES:
+        has = f"{lines:,} lines" if lines > MAX_LINES else f"{len(text):,} characters"
+        raise EmphasisError(
+            f"The text has {has}, and a poster holds {MAX_CHARACTERS:,} characters and "
+            f"{MAX_LINES} lines at most. Shorten it, or split it over several posters."
+        )
+    design = replace(design, look=with_installed_fonts(design.look, text, document.language))
+    composition = compose(find_hierarchy(replace(document, text=text), placements), design)
+    stand_ins = about_stand_ins([part.run for part in composition.parts])
+    notices = tuple(filter(None, (stand_ins, *design.notices)))
     svg = outlined_svg(composition, design, document.text)
-    return Poster(svg, notices, document.text, composition, design, flaw)
-
-
-def _within_limits(document: Document) -> Document:
-    text = document.text
-    breaks = LINE_BREAK.finditer(text, document.words[0].start if document.words else 0)
-    beyond = next(islice(breaks, MAX_LINES - 1, None), None)
-    end = min(MAX_CHARACTERS, beyond.start() if beyond else MAX_CHARACTERS)
-    if len(text) <= end:
-        return document
-    words = tuple(takewhile(lambda word: word.end <= end, document.words))
-    return replace(document, text=text[: words[-1].end if words else end] + "…", words=words)
+    return Poster(svg, notices, document.text, composition, design)

@@ -2,7 +2,8 @@
 
 import io
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 import regex
@@ -19,23 +20,16 @@ def set_format(path: Path) -> str | None:
     return format if format in SET_FORMATS else None
 
 
-def write_set(posters: Iterable[tuple[str, Poster]], format: str) -> bytes:
-    """Each poster comes with its text, whose first words name its PNG."""
+def write_set(posters: Iterable[Poster], format: str) -> bytes:
+    """A text's first words name its PNG."""
+    others = iter(posters)
+    if not (first := next(others, None)):
+        raise EmphasisError("Every text is empty, so there are no posters. Choose another column.")
     if format == "pdf":
-        return pdf_of(poster for _, poster in _finished(posters))
+        return pdf_of(chain([first], others))
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
-        for number, (text, poster) in enumerate(_finished(posters), start=1):
-            words = regex.findall(r"[\p{L}\p{M}\d]+", text[:40].lower())[:4]
+        for number, poster in enumerate(chain([first], others), start=1):
+            words = regex.findall(r"[\p{L}\p{M}\d]+", poster.text[:40].lower())[:4]
             archive.writestr("-".join([f"{number:03}", *words]) + ".png", poster.png())
     return file.getvalue()
-
-
-def _finished(posters: Iterable[tuple[str, Poster]]) -> Iterator[tuple[str, Poster]]:
-    number = 0
-    for number, (text, poster) in enumerate(posters, start=1):
-        if poster.flaw:
-            raise EmphasisError(f"Poster {number}: {poster.flaw}")
-        yield text, poster
-    if not number:
-        raise EmphasisError("Every text is empty, so there are no posters. Choose another column.")

@@ -9,14 +9,16 @@ from itertools import groupby, pairwise
 import regex
 import uharfbuzz
 from fontTools.unicodedata import script
+from icu4py.breakers import WordBreaker
 
 from emphasis_core.poster.canvas import Rectangle
-from emphasis_core.poster.fonts import UNITS_PER_EM, Font, shipped_font
+from emphasis_core.poster.capitals import in_capitals
+from emphasis_core.poster.fonts import HEAVY_STAND_IN, STAND_IN, UNITS_PER_EM, Font, shipped_font
 from emphasis_core.poster.installed import colour_emoji_font
 from emphasis_core.poster.looks import Style
 
 _LONGEST_REMEMBERED = 24
-_STAND_IN, _HEAVY_STAND_IN, _EMOJI = "Inter_500Medium", "Inter_900Black", "NotoEmoji_500Medium"
+_EMOJI = "NotoEmoji_500Medium"
 _GRAPHEME = regex.compile(r"\X")
 _NEEDS_NO_GLYPH = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 _SPACE = regex.compile(r"\s")
@@ -55,10 +57,14 @@ class Run:
     text: str
     style: Style
     font: Font
-    is_right_to_left: bool
+    level: int
     tracking: float
     clusters: tuple[Cluster, ...]
     width: float
+
+    @property
+    def is_right_to_left(self) -> bool:
+        return self.level % 2 == 1
 
     @property
     def glyphs(self) -> list[Glyph]:
@@ -77,7 +83,7 @@ class SetText:
 
 
 def typeset(text: str, style: Style, level: int = 0) -> SetText:
-    """`level` is from the bidirectional algorithm. What no font has is drawn as a box."""
+    """`level` is from the bidirectional algorithm."""
     # Between two keystrokes, nearly every word is the same. Long ones would make the cache large,
     # and so would a kit's fonts.
     is_light = len(text) <= _LONGEST_REMEMBERED and not (style.own_font or style.later_fonts)
@@ -86,7 +92,7 @@ def typeset(text: str, style: Style, level: int = 0) -> SetText:
 
 def lacking(text: str, style: Style) -> tuple[str, ...]:
     """The graphemes that none of a style's fonts has, without their invisible characters."""
-    graphemes = () if text.isascii() else dict.fromkeys(_graphemes(text, style))
+    graphemes = () if text.isascii() else dict.fromkeys(_GRAPHEME.findall(_spelt(text, style)))
     return tuple(_NEEDS_NO_GLYPH.sub("", g) for g in graphemes if not _font_for(g, style))
 
 
@@ -98,10 +104,7 @@ def script_of(grapheme: str) -> str | None:
 
 def _typeset(text: str, style: Style, level: int) -> SetText:
     items = groupby(_itemised(text, style), key=lambda item: item[1:])
-    runs = [
-        _shape("".join(item[0] for item in run), style, font, level % 2 == 1)
-        for (font, _), run in items
-    ]
+    runs = [_shape("".join(i[0] for i in run), style, font, level) for (font, _), run in items]
     return SetText(tuple(runs[:: -1 if level % 2 else 1]), sum(run.width for run in runs))
 
 
@@ -109,22 +112,29 @@ _remembered = lru_cache(maxsize=4096)(_typeset)
 
 
 def _itemised(text: str, style: Style) -> Iterator[tuple[str, Font, str | None]]:
-    """Each grapheme with its font and script. Spaces and stops go with the script before them."""
-    graphemes = _graphemes(text, style)
-    fonts = {each: _font_for(each, style) or shipped_font(_STAND_IN) for each in set(graphemes)}
-    current, font = next(filter(None, map(script_of, graphemes)), None), None
-    for grapheme in graphemes:
-        current = script_of(grapheme) or current
-        is_neutral = grapheme.isascii() and not grapheme.isalnum()
-        if not (is_neutral and font in style.installed_fonts and font and font.has(grapheme)):
-            font = fonts[grapheme]
-        yield grapheme, font, current
+    """Each grapheme with its font and script. Spaces and stops go with the script before them.
+
+    A word's letters share the first font that has them all, if any has.
+    """
+    spelt, font = _spelt(text, style), None
+    current = next(filter(None, map(script_of, spelt)), None)
+    for word in WordBreaker(spelt, "en"):
+        graphemes = _GRAPHEME.findall(word)
+        words_font = _font_for("".join(filter(script_of, graphemes)), style)
+        for grapheme in graphemes:
+            is_neutral = grapheme.isascii() and not grapheme.isalnum()
+            if script_of(grapheme) and words_font:
+                font = words_font
+            elif not (is_neutral and font in style.installed_fonts and font and font.has(grapheme)):
+                font = _font_for(grapheme, style) or shipped_font(STAND_IN)
+            current = script_of(grapheme) or current
+            yield grapheme, font, current
 
 
-def _shape(text: str, style: Style, font: Font, is_right_to_left: bool) -> Run:
+def _shape(text: str, style: Style, font: Font, level: int) -> Run:
     buffer = uharfbuzz.Buffer()
     buffer.add_codepoints(list(map(ord, text)))
-    buffer.direction = "rtl" if is_right_to_left else "ltr"
+    buffer.direction, buffer.language = "rtl" if level % 2 else "ltr", style.language
     buffer.guess_segment_properties()
     uharfbuzz.shape(font.shaper, buffer, {"lnum": True})
     # A look's tracking suits its own letters, and would pull joined scripts apart.
@@ -146,13 +156,13 @@ def _shape(text: str, style: Style, font: Font, is_right_to_left: bool) -> Run:
         if x > origin and spelt != " ":
             x += tracking * style.size
         clusters.append(Cluster(spelt, origin, x - origin, tuple(glyphs)))
-    return Run(text, style, font, is_right_to_left, tracking, tuple(clusters), x)
+    return Run(text, style, font, level, tracking, tuple(clusters), x)
 
 
-def _graphemes(text: str, style: Style) -> list[str]:
+def _spelt(text: str, style: Style) -> str:
     spaced = _SPACE.sub(" ", text.replace("\t", "    "))
     plain = "".join(_plain(character, style) for character in spaced)
-    return _GRAPHEME.findall(plain.upper() if style.capitals else plain)
+    return in_capitals(plain, style.language) if style.capitals else plain
 
 
 def _plain(character: str, style: Style) -> str:
@@ -164,13 +174,15 @@ def _plain(character: str, style: Style) -> str:
     return str(named[1]) if named and plain == character else plain
 
 
-def _font_for(grapheme: str, style: Style) -> Font | None:
-    stand_in = _HEAVY_STAND_IN if style.weight > 500 else _STAND_IN
+def _font_for(text: str, style: Style) -> Font | None:
+    """HarfBuzz joins a letter and its accent, so a font may have them either way."""
+    stand_in = HEAVY_STAND_IN if style.weight > 500 else STAND_IN
     fonts = [style.own_font, shipped_font(style.font), shipped_font(stand_in)]
-    if _SHOWN_AS_EMOJI.match(grapheme):
+    if _SHOWN_AS_EMOJI.match(text):
         fonts = [colour_emoji_font(), shipped_font(_EMOJI), *fonts]
-    elif _PICTOGRAPH.match(grapheme):
+    elif _PICTOGRAPH.match(text):
         fonts += [colour_emoji_font(), shipped_font(_EMOJI)]
     fonts += [*style.later_fonts, *style.installed_fonts]
-    needed = _NEEDS_NO_GLYPH.sub("", grapheme)
-    return next((font for font in fonts if font and font.has(needed)), None)
+    needed = _NEEDS_NO_GLYPH.sub("", text)
+    spellings = {needed, unicodedata.normalize("NFC", needed)}
+    return next((font for font in fonts if font and any(map(font.has, spellings))), None)

@@ -6,6 +6,7 @@ from icu4py.breakers import LineBreaker, WordBreaker
 from emphasis_core.text.words import break_positions
 
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
+_HANGUL = regex.compile(r"\p{Hangul}")
 _BETWEEN_LOAN_WORDS = regex.compile(r"(?<=\p{scx=Katakana}{4})\p{Katakana}\p{scx=Katakana}{3}")
 _IN_A_NUMBER = regex.compile(r"(?<=\d[-–/])\d")
 
@@ -13,9 +14,10 @@ _IN_A_NUMBER = regex.compile(r"(?<=\d[-–/])\d")
 def find_breaks(text: str) -> list[int]:
     """Unicode lets a line break between any two Chinese characters; here it must also end a word.
 
-    Japanese keeps a word with its endings and particles, but may part a long compound in katakana.
+    Japanese and Korean keep a word with its particles. A long compound in katakana may be parted.
     """
-    locale = "ja@lw=phrase" if _KANA.search(text) else "en"
+    phrased = "ko" if _HANGUL.search(text) else "ja" if _KANA.search(text) else None
+    locale = f"{phrased}@lw=phrase" if phrased else "en"
     allowed = set(break_positions(LineBreaker(text, locale)))
     return [
         place

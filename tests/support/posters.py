@@ -6,6 +6,7 @@ import shutil
 import subprocess
 
 import numpy as np
+from fontTools.ttLib import TTFont
 from PIL import Image
 
 from emphasis_core.locations import ASSETS
@@ -13,6 +14,11 @@ from emphasis_core.poster.installed import installed_fonts
 from tests.support.making import missing
 
 ANTON = ASSETS / "fonts" / "Anton_400Regular.ttf"
+RIGHT_TO_LEFT_TEXTS = [
+    "קורס חדש Python (Basic) ב־12 34 ערים!",
+    "اتصل بنا اليوم \u2066+1 202 555 0100\u2069 أو زرنا",
+    "We say שלום 2027 לכולם, (אמן) and smile",
+]
 
 
 def pixels(png, mode="RGB"):
@@ -52,6 +58,13 @@ def font_file(font):
     file = io.BytesIO()
     font.save(file)
     return file.getvalue()
+
+
+def licensed(rights):
+    """Anton, with these bits of OS/2.fsType. 2 forbids embedding."""
+    font = TTFont(ANTON)
+    font["OS/2"].fsType = rights
+    return font_file(font)
 
 
 def saved(image, format="JPEG", **options):

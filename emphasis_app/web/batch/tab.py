@@ -75,7 +75,7 @@ def _output_controls() -> dict[str, Any]:
     outputs += [("Posters (.zip)", ".zip"), ("Carousel (.pdf)", ".pdf")]
     with gr.Row():
         output = gr.Dropdown(outputs, value="", label="Output", filterable=False, interactive=True)
-        colour = gr.Textbox(label="Colour", placeholder="None, or #rrggbb", max_lines=1)
+        colour = gr.Textbox(label="Colour", placeholder="navy, or #c2410c", max_lines=1)
     with gr.Column(elem_id="batch-tracked"):
         tracked = gr.Checkbox(label="Track changes", info="Accept or reject each emphasis in Word.")
     return {"output": output, "colour": colour, "tracked": tracked}

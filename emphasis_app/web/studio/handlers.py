@@ -144,13 +144,13 @@ class Studio:
         poster, look = set_poster(document, design, placements), design.look
         source = f"data:image/svg+xml;base64,{base64.b64encode(poster.svg.encode()).decode()}"
         picture = f'<img src="{source}" alt="Poster: {escape(document.text[:200])}">'
-        notices = [notice(each, problem=each == poster.flaw) for each in poster.notices]
+        notices = [notice(each) for each in poster.notices]
         if matte := design.matte:
             flat = f"JPEG and PDF cannot be transparent, and get {matte} behind the text."
             notices.append(hint(flat))
         return {
             "poster": f'<div class="stage">{picture}</div>{"".join(notices)}',
-            "finished": not poster.flaw,
+            "finished": True,
             "parts": part_rows(document, placements),
             "advice": {EDITABLE_SVG: hint(poster.about_editing)},
             "colours": {

@@ -14,7 +14,7 @@ from emphasis_core.formats.captions.timing import clock
 from emphasis_core.formats.protocol import SaveOptions
 from emphasis_core.poster.fonts import shipped_font
 from emphasis_core.poster.looks import Style
-from emphasis_core.poster.typesetting import lacking, typeset
+from emphasis_core.poster.typesetting import typeset
 from emphasis_core.text.plurals import counted
 
 _SMALL = 0.7
@@ -31,15 +31,14 @@ def as_ass(source: TimedFile, documents: Iterable[Document], options: SaveOption
     design, captions = options.design, source.captions(documents, options)
     if design.logo or design.photo:
         options.notices.append("Captions take a kit's colours and fonts, but not its pictures.")
-    said = " ".join(word.timed.text for caption in captions for word in caption.words)
     style = CaptionStyle.of(design, options.colour, captions)
-    if missing := lacking(said, style.look.plain):
-        options.notices.append(
-            f"No font here has {' '.join(missing[:8])}, so boxes may be drawn instead. Use a kit "
-            "with a font that has them."
-        )
     script = _Script(style)
     written = script.written(style.split(captions) if isinstance(source, Subtitles) else captions)
+    if barred := ", ".join(script.fonts.left_out):
+        options.notices.append(
+            f"The licence of {barred} forbids embedding, so install it where the captions are "
+            "played or burnt in."
+        )
     if script.crowded:
         options.notices.append(
             f"The type is small in {counted(len(script.crowded), 'caption')}, first at "
@@ -53,7 +52,7 @@ class _Script:
     def __init__(self, style: CaptionStyle) -> None:
         self._design, self._look, self._canvas = style, style.look, style.canvas
         self.crowded: list[Caption] = []
-        self._fonts = Attachments()
+        self.fonts = Attachments()
         self._style = self._plain_style()
 
     def written(self, captions: Sequence[Caption]) -> str:
@@ -67,11 +66,11 @@ class _Script:
         file.styles["Default"] = self._style
         file.events = [SSAEvent(each.start, each.end, self._text(each)) for each in captions]
         # pysubs2 would put the fonts before the captions, where an editor must scroll past them.
-        return file.to_string("ass") + self._fonts.section()
+        return file.to_string("ass") + self.fonts.section()
 
     def _plain_style(self) -> SSAStyle:
         plain, area, outline = self._look.plain, self._canvas.safe_area, self._design.outline
-        font = self._fonts.use(typeset("a", plain).runs[0].font)
+        font = self.fonts.use(typeset("a", plain).runs[0].font)
         return SSAStyle(
             fontname=font.name,
             fontsize=round(plain.size * self._design.em * font.height, 1),
@@ -107,7 +106,7 @@ class _Script:
         """Each stretch of one font, with the tags that set it apart from the plain style."""
         for run in typeset(text, style).runs:
             drawn = shipped_font(_PLAIN_EMOJI) if run.is_pictured else run.font
-            font = self._fonts.use(drawn, run.text)
+            font = self.fonts.use(drawn, run.text)
             size = max(
                 round(style.size * self._design.em * font.height * scale, 1), 0.1
             )  # 0 resets it.

@@ -37,7 +37,8 @@ class AttachedFont:
         height = windows.usWinAscent + windows.usWinDescent if windows else 0
         family = re.sub(r"[^A-Za-z0-9 -]", "", font.family)[:24]
         height = height or lines.ascent - lines.descent
-        return cls(font, f"{family} #{number}".strip(), height / tables["head"].unitsPerEm)
+        name = f"{family} #{number}".strip() if font.may_be_embedded else font.full_name
+        return cls(font, name, height / tables["head"].unitsPerEm)
 
     def encoded(self) -> str:
         tables, file = _tables(self.font, _LATIN | set(map(ord, self.letters))), io.BytesIO()
@@ -62,8 +63,14 @@ class Attachments:
         self._fonts[font].letters.update(text)
         return self._fonts[font]
 
+    @property
+    def left_out(self) -> list[str]:
+        """The families whose licences forbid embedding."""
+        return list(dict.fromkeys(font.family for font in self._fonts if not font.may_be_embedded))
+
     def section(self) -> str:
-        numbered = enumerate(self._fonts.values(), start=1)
+        allowed = (each for each in self._fonts.values() if each.font.may_be_embedded)
+        numbered = enumerate(allowed, start=1)
         files = (f"fontname: font{number}_0.ttf\n{font.encoded()}" for number, font in numbered)
         return "\n[Fonts]\n" + "\n".join(files)
 

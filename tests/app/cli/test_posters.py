@@ -6,6 +6,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 from emphasis_core import make_poster
+from tests.support.making import CASES
 from tests.support.posters import write_kit
 
 TEXTS = ["Fresh bread every morning", "Closed on Sunday", "Ask us anything"]
@@ -64,10 +65,20 @@ def test_an_svg_has_text_only_when_it_is_to_be_edited(cli, refusal, tmp_path):
     assert ".svg" in refusal("suggest", TEXTS[0], "--editable", "--output", tmp_path / "a.png")
 
 
-def test_no_file_is_written_with_boxes_for_letters(refusal, tmp_path):
-    (texts := tmp_path / "posts.txt").write_text("Go now\nGo \U0010fffd", "utf-8")
-    assert "U+10FFFD" in refusal("suggest", "Go \U0010fffd", "--output", tmp_path / "a.png")
-    assert "Poster 2" in refusal("batch", texts, "--output", tmp_path / "set.pdf")
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Go \U0010fffd", "U+10FFFD"),
+        ((CASES / "posters" / "control.txt").read_text().strip(), "control character U+001B"),
+        ("Words go on. " * 150, "1,949 characters"),
+    ],
+    ids=len,
+)
+def test_no_file_is_written_with_boxes_or_with_part_of_a_text(refusal, tmp_path, text, cause):
+    (texts := tmp_path / "posts.txt").write_text(f"Go now\n{text}", "utf-8")
+    assert cause in refusal("suggest", text, "--output", tmp_path / "a.png")
+    said = refusal("batch", texts, "--output", tmp_path / "set.pdf")
+    assert "posts.txt, line 2" in said and cause in said
     assert list(tmp_path.iterdir()) == [texts]
 
 

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.contact_sheet import POSTS
@@ -5,12 +6,13 @@ from emphasis_core import make_poster
 from emphasis_core.poster.looks import LOOKS
 from emphasis_core.poster.poster import EDITABLE_SVG
 from tests.support.pages import downloaded, write
-from tests.support.posters import unlike
+from tests.support.posters import RIGHT_TO_LEFT_TEXTS, unlike
 
 
 def test_a_browser_draws_an_editable_svg_as_the_png(browser, fast, tmp_path):
     with browser.new_page(viewport={"width": 360, "height": 360}) as viewer:
-        for post, look in zip(fast.pipe(POSTS), 5 * list(LOOKS), strict=True):
+        texts = [*POSTS, *RIGHT_TO_LEFT_TEXTS, "בוקר 🥖 טוב לכולם", "Büyük fikir, filtre kahve"]
+        for post, look in zip(fast.pipe(texts), 6 * list(LOOKS), strict=True):
             poster = make_poster(post, look=look, shape="360x360")
             (tmp_path / "poster.svg").write_bytes(poster.file(EDITABLE_SVG))
             viewer.goto((tmp_path / "poster.svg").as_uri())
@@ -24,9 +26,14 @@ def test_the_editable_download_names_its_fonts(page, fast):
     expect(page.locator("#download-status")).to_contain_text("its fonts: Playfair Display")
 
 
-def test_boxes_cannot_be_downloaded(page):
-    write(page, "Go \U0010fffd")
-    expect(page.locator("#poster").get_by_role("alert")).to_contain_text("No font here has")
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("Go \U0010fffd", "No font here has"), ("Go on. " * 300, "Shorten")],
+    ids=len,
+)
+def test_boxes_or_part_of_a_text_cannot_be_downloaded(page, text, cause):
+    write(page, text)
+    expect(page.locator("#poster").get_by_role("alert")).to_contain_text(cause)
     for name in ("Download PNG", "PDF", "Editable SVG"):
         expect(page.get_by_role("button", name=name, exact=True)).to_be_disabled()
     write(page, "Go on")

@@ -14,7 +14,7 @@ from emphasis_core.poster.canvas import Canvas
 from emphasis_core.poster.looks import LOOKS
 from tests.support.files import texts_of
 from tests.support.making import CASES, missing
-from tests.support.posters import ANTON, photo, pixels, saved, write_kit
+from tests.support.posters import ANTON, licensed, photo, pixels, saved, write_kit
 from tests.support.transcripts import spoken, write_transcript
 
 GREEN, SMALL_STORY = (0, 128, 0), "360x640"
@@ -87,6 +87,24 @@ def test_a_kit_gives_colours_and_fonts_and_an_outline_that_suits_them(ffmpeg, tm
     assert where(frame, "#000000").sum() > 100
     assert set(re.findall(r"fontselect: .* -> (\w+)", ffmpeg.log)) == {"Anton"}
     assert "not its pictures" in styled.notices[0]
+
+
+def test_a_font_whose_licence_forbids_embedding_is_only_named(tmp_path):
+    content = styled(tmp_path, kit=write_kit(tmp_path, font=licensed(2))).read_text()
+    assert "Style: Default,Anton Regular," in content and "fontname:" not in content
+    assert "licence of Anton forbids embedding" in styled.notices[0]
+
+
+def test_captions_with_boxes_for_letters_are_refused(tmp_path):
+    with pytest.raises(EmphasisError, match=r"No font here has U\+10FFFD"):
+        styled(tmp_path, spoken("Fresh \U0010fffd bread"))
+    assert not (tmp_path / "a.ass").exists()
+
+
+def test_capitals_are_the_languages_and_a_colour_may_be_named(tmp_path):
+    words = spoken("Yeni sezonda büyük indirim bizi bekliyor")
+    content = styled(tmp_path, words, look="headline", always="indirim", colour="navy").read_text()
+    assert "İNDİRİM" in content and r"\c&H800000&" in content
 
 
 def test_a_kits_photo_does_not_shift_its_colours(tmp_path):

@@ -14,8 +14,19 @@ from emphasis_core.poster.colours import contrast
 from emphasis_core.poster.kit import Kit, load_kit
 from emphasis_core.poster.looks import LOOKS
 from emphasis_core.poster.pictures import read_photo
+from emphasis_core.poster.poster import EDITABLE_SVG
 from tests.support.making import document
-from tests.support.posters import ANTON, font_file, photo, pixels, saved, write_kit
+from tests.support.posters import (
+    ANTON,
+    font_file,
+    licensed,
+    photo,
+    pixels,
+    poppler,
+    saved,
+    unlike,
+    write_kit,
+)
 
 SALE = document("Big sale today", {"sale"})
 
@@ -35,6 +46,24 @@ def test_a_kit_gives_its_colours_and_its_logo(tmp_path):
     poster = make_poster(SALE, kit=kit, shape="300x300")
     assert colours(pixels(poster.png())) >= {"#000033", "#ffffff", "#ffcc00", "#00ff00"}
     assert poster.notices == ()
+
+
+def test_a_kit_takes_colours_as_css_writes_them(tmp_path):
+    kit = write_kit(tmp_path, text="Navy", accent="#abc", background="hsl(0, 100.0%, 50%)")
+    assert load_kit(kit) == Kit("#000080", "#aabbcc", "#ff0000")
+
+
+@pytest.mark.parametrize(
+    ("rights", "allowed"), [(0, True), (4, True), (8, True), (2, False), (0x208, False)]
+)
+def test_a_font_is_embedded_only_if_its_licence_allows(tmp_path, rights, allowed):
+    poster = make_poster(SALE, shape="360x360", kit=write_kit(tmp_path, font=licensed(rights)))
+    pdf = poster.pdf()
+    assert (b"@font-face" in poster.file(EDITABLE_SVG)) == allowed
+    assert ("licence forbids" not in poster.notices_for(EDITABLE_SVG)[-1]) == allowed
+    assert (b"Anton" in poppler("pdffonts", pdf)) == allowed
+    assert poppler("pdftotext", pdf).split() == [b"Big", b"sale", b"today"]
+    assert unlike(poppler("pdftoppm", pdf, "-png", "-r", "96"), poster.png()) < 0.001
 
 
 @pytest.mark.parametrize("look", LOOKS)
@@ -113,10 +142,10 @@ def test_a_kits_font_goes_before_an_installed_one(tmp_path):
 
 
 @pytest.mark.parametrize("spoil", [blank, without_widths])
-def test_a_letter_that_a_kits_font_cannot_draw_comes_from_the_look(tmp_path, spoil):
+def test_a_word_that_a_kits_font_cannot_draw_comes_from_the_look(tmp_path, spoil):
     poster = make_poster(SALE, kit=write_kit(tmp_path, font=font_file(spoil(anton(), ["g"]))))
     others = [p.run.text for p in poster.composition.parts if p.run.font.family != "Anton"]
-    assert others == ["g"]
+    assert others == ["Big"]
 
 
 @pytest.mark.parametrize(
@@ -162,8 +191,10 @@ def test_a_kit_written_with_its_files_inside_gives_the_same_poster(tmp_path):
     ("entries", "cause"),
     [
         ({"colour": "#fff"}, "no key 'colour'"),
-        ({"text": "reddish"}, "no colour"),
-        ({"text": '#fff"/><script>'}, "no colour"),
+        ({"text": "reddish"}, "no solid colour"),
+        ({"text": '#fff"/><script>'}, "no solid colour"),
+        ({"text": "#ffffff80"}, "no solid colour"),
+        ({"text": "rgb(300, 0, 0)"}, "no solid colour"),
         ({"text": 3}, "in quotes"),
         ({"logo": "nowhere.png"}, "nowhere.png"),
         ({"logo": "~nobody-at-all/x.png"}, "Cannot read"),

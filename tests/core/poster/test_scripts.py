@@ -85,11 +85,9 @@ def test_an_emoji_of_layers_is_painted_upright():
 @pytest.mark.parametrize(
     ("text", "package"), [("Go 千里", "fonts-noto-cjk"), ("Go ขน", "fonts-noto-core")]
 )
-def test_with_no_font_the_package_is_named_and_no_file_is_finished(monkeypatch, text, package):
+def test_with_no_font_the_package_is_named_and_there_is_no_poster(monkeypatch, text, package):
     monkeypatch.setattr(installed, "installed_fonts", lambda weight: [])
     monkeypatch.setattr(fallback, "_covering", fallback._covering.__wrapped__)
-    poster = make_poster(document(text))
-    assert f"has {' '.join(text[3:])}, " in poster.notices[0]
     assert package in (ROOT / "packages.txt").read_text().split()
-    with pytest.raises(EmphasisError, match=f"Install {package} "):
-        poster.file("png")
+    with pytest.raises(EmphasisError, match=f"has {' '.join(text[3:])}, .* Install {package} "):
+        make_poster(document(text))

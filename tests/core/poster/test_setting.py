@@ -14,7 +14,7 @@ from emphasis_core.poster.composition import compose
 from emphasis_core.poster.design import make_design
 from emphasis_core.poster.hierarchy import MarkedLine, find_hierarchy
 from emphasis_core.poster.looks import LOOKS
-from tests.support.making import document
+from tests.support.making import document, scored
 from tests.support.posters import pixels
 from tests.support.strategies import any_text, documents
 
@@ -59,7 +59,7 @@ def test_every_look_fits_in_every_shape(look, shape):
 
 @pytest.mark.parametrize(
     "text",
-    ["I", "W" * 400, "word " * 600, "a\n" * 80, "Z" + "\u0301" * 60, "a" + " " * 300 + "b"],
+    ["I", "W" * 400, "word " * 300, "a\n" * 40, "Z" + "\u0301" * 60, "a" + " " * 300 + "b"],
     ids=len,
 )
 def test_awkward_texts_fit(text):
@@ -68,10 +68,22 @@ def test_awkward_texts_fit(text):
 
 @settings(max_examples=60)
 @given(documents(any_text), st.sampled_from(list(LOOKS)))
-def test_any_poster_is_xml_that_holds_its_text(marked, look):
-    assert "".join(
-        ElementTree.fromstring(make_poster(marked, look=look).svg).itertext()
-    ) == without_controls(marked.text)
+def test_any_poster_is_xml_that_holds_its_text_or_is_refused(marked, look):
+    try:
+        poster = make_poster(marked, look=look)
+    except EmphasisError as error:
+        assert str(error).startswith(("No font here has", "The text has the control character"))
+    else:
+        assert "".join(ElementTree.fromstring(poster.svg).itertext()) == without_controls(
+            marked.text
+        )
+        runs = [part.run for part in poster.composition.parts]
+        assert all(glyph.number for run in runs for glyph in run.glyphs)
+
+
+def test_the_longest_text_is_set_whole():
+    text = " ".join(f"w{number:03}" for number in range(300))
+    assert " ".join(lines(text)) == text == make_poster(document(text)).text
 
 
 def test_the_users_own_lines_are_kept():
@@ -87,6 +99,29 @@ def test_lines_break_after_punctuation_and_keep_phrases_together():
         "strong coffee,",
         "no hurry.",
     ]
+
+
+@pytest.mark.parametrize("shape", ["square", "story", "slide"])
+@pytest.mark.parametrize(
+    ("text", "whole"),
+    [
+        ("Visit San +Francisco this summer", "San Francisco"),
+        ("I left my heart in San +Francisco", "San Francisco"),
+        ("Sail to the Isle +of +Wight today", "Isle of Wight"),
+        ("Get 50% +off everything", "50% off"),
+        ("2 For 1 Pizza Tuesdays", "2 For 1"),
+    ],
+)
+def test_a_name_or_an_offer_stays_on_one_line(text, whole, shape):
+    plain = scored(text)
+    for marked in (plain, plain.with_selection(w for w in plain.words if w.text in whole.split())):
+        for look in LOOKS:
+            rows = make_poster(marked, look=look, shape=shape).composition.rows
+            assert any(whole.lower() in "".join(p.run.text for p in row).lower() for row in rows)
+
+
+def test_a_name_that_is_the_whole_line_may_break_to_stay_large():
+    assert len(make_poster(scored("Grand +Opening"), shape="story").composition.rows) == 2
 
 
 def test_a_sentences_first_word_is_not_stranded_at_a_lines_end():
@@ -219,7 +254,6 @@ def test_lines_may_break_only_where_unicode_allows(text, expected):
 @pytest.mark.parametrize(
     "text", ["a" + "\n" * 19_998 + "b", "a" + "\u0301" * 19_999, "go " * 6000], ids=len
 )
-def test_a_text_past_the_limit_is_cut_short_with_a_notice(text):
-    poster = make_poster(document(text))
-    assert "1,500 characters and 40 lines" in poster.notices[0]
-    assert poster.svg.count("<use") <= 1501
+def test_a_text_past_the_limit_is_refused(text):
+    with pytest.raises(EmphasisError, match="1,500 characters and 40 lines"):
+        make_poster(document(text))
