@@ -39,9 +39,9 @@ def stack(hierarchy: Hierarchy, design: Design, area: Rectangle) -> Arrangement:
     look, unit, placed, rule = design.look, design.canvas.unit, {}, None
     footer, area = _footer(hierarchy, design, area, look.align)
     tallness = min(max(area.height / area.width, 1), 1.5) ** 0.5
-    gap = min(GAP * unit, 0.075 * area.height)
     sizes = {"above": _SUPPORT, "below": _SUPPORT, "attribution": _ATTRIBUTION}
     parts = {name: getattr(hierarchy, name) for name in sizes}
+    gap = min(GAP * unit, (0.05 if all(parts.values()) else 0.075) * area.height)
     length = sum(len(line.text) for lines in parts.values() for line in lines)
     is_list = _is_list(hierarchy.below)
     lesser_height = area.height * (_LISTS_SHARE if is_list else min(0.6, 0.28 + length / 600))

@@ -14,6 +14,7 @@ from emphasis_core.poster.composition import compose
 from emphasis_core.poster.design import make_design
 from emphasis_core.poster.hierarchy import MarkedLine, find_hierarchy
 from emphasis_core.poster.looks import LOOKS
+from emphasis_core.poster.placements import Placement
 from tests.support.making import document, scored
 from tests.support.posters import pixels
 from tests.support.strategies import any_text, documents
@@ -86,6 +87,15 @@ def test_the_longest_text_is_set_whole():
     assert " ".join(lines(text)) == text == make_poster(document(text)).text
 
 
+@pytest.mark.parametrize("shape", ["square", "1500x500"])
+def test_a_crowded_poster_with_every_part_leaves_none_out(shape):
+    text = "\n".join(["Over it " * 40, "Headline", "Under it " * 40, "By someone " * 9, "Terms"])
+    parts = {"Headline": "headline", "By": "author", "Terms": "small_print"}
+    placements = [Placement(text.index(word), part) for word, part in parts.items()]
+    rows = make_poster(document(text), shape=shape, placements=placements).composition.rows
+    assert " ".join("".join(p.run.text for p in row) for row in rows).split() == text.split()
+
+
 def test_the_users_own_lines_are_kept():
     assert lines("Slow\ndown and watch\r\n\r\nthe sea") == ["Slow", "down and watch", "the sea"]
     assert not lead("Slow\ndown and watch\r\n\r\nthe sea").lines[2].boxes
@@ -109,6 +119,7 @@ def test_lines_break_after_punctuation_and_keep_phrases_together():
         ("I left my heart in San +Francisco", "San Francisco"),
         ("Sail to the Isle +of +Wight today", "Isle of Wight"),
         ("Get 50% +off everything", "50% off"),
+        ("Call us on \u2066+1 202 555 0100\u2069", "+1 202 555 0100"),
         ("2 For 1 Pizza Tuesdays", "2 For 1"),
     ],
 )
