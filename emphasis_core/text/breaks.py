@@ -19,9 +19,11 @@ def find_breaks(text: str) -> list[int]:
     phrased = "ko" if _HANGUL.search(text) else "ja" if _KANA.search(text) else None
     locale = f"{phrased}@lw=phrase" if phrased else "en"
     allowed = set(break_positions(LineBreaker(text, locale)))
+    # To the word breaker, a mark of direction belongs to the space before it.
+    after_spaces = (place for place in allowed if text[place - 1].isspace())
     return [
         place
-        for place in break_positions(WordBreaker(text, "en"))
+        for place in sorted({*break_positions(WordBreaker(text, "en")), *after_spaces})
         if (place in allowed and not _IN_A_NUMBER.match(text, place))
         or _BETWEEN_LOAN_WORDS.match(text, place)
     ]

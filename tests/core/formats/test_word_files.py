@@ -139,6 +139,12 @@ def test_each_tracked_emphasis_is_a_revision_that_holds_the_old_look(run, way):
     assert all([(e.tag, dict(e.attrib)) for e in each[0]] == old for each in revisions)
 
 
+@pytest.mark.parametrize(("colour", "digits"), [("navy", "000080"), ("#a03", "AA0033")])
+def test_a_colour_may_be_named_or_short(run, colour, digits):
+    body = run(p(r("Go far")), top=0, always="far", colour=colour)
+    assert body.xpath(".//w:color/@w:val") == [digits]
+
+
 def test_only_a_word_file_tracks_changes(refusal, tmp_path):
     arguments = ["--track-changes", "--output", tmp_path / "out.csv"]
     assert "Only a Word file" in refusal("batch", DOCUMENTS / "docx-code.docx", *arguments)
