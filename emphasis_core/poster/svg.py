@@ -86,19 +86,19 @@ def _texts(row: Sequence[Placed]) -> Iterator[str]:
             x = parts[-1].x + parts[-1].run.width * parts[-1].scale if level % 2 else parts[0].x
             yield (
                 f'<text x="{x:.2f}" y="{parts[0].baseline:.2f}" {_direction(level)} '
-                f'xml:space="preserve" style="{_AS_WE_SHAPE}">{_spans(parts, level)}</text>'
+                f'xml:space="preserve" style="{_AS_WE_SHAPE}">{_spans(parts, level, level)}</text>'
             )
 
 
-def _spans(parts: Sequence[Placed], level: int) -> str:
+def _spans(parts: Sequence[Placed], level: int, base: int) -> str:
     """In reading order. What runs the other way is isolated, as the whole typed line decided."""
     spans = []
     for is_deeper, group in groupby(parts, key=lambda part: part.run.level > level):
         if is_deeper:
-            inner = _spans(list(group), level + 1)
+            inner = _spans(list(group), level + 1, base)
             spans.append(f'<tspan {_direction(level + 1)} unicode-bidi="isolate">{inner}</tspan>')
         else:
-            spans += map(_span, group)
+            spans += (_span(part, base) for part in group)
     return "".join(spans[:: -1 if level % 2 else 1])
 
 
@@ -106,13 +106,14 @@ def _direction(level: int) -> str:
     return 'direction="rtl"' if level % 2 else 'direction="ltr"'
 
 
-def _span(part: Placed) -> str:
+def _span(part: Placed, base: int) -> str:
+    """It repeats its line's direction, since the first span's decides which end `x` is."""
     run, font, tracking = part.run, part.run.font, part.run.tracking * part.type_size
     return (
         f'<tspan font-family="\'{font.family}\'" font-weight="{font.weight_class}" '
         f'font-style="{_slope(font)}" font-size="{part.type_size:.2f}" '
         f'letter-spacing="{tracking:.2f}" word-spacing="{-tracking:.2f}" '
-        f'fill="{run.style.colour}">{escape(run.text)}</tspan>'
+        f'fill="{run.style.colour}" {_direction(base)}>{escape(run.text)}</tspan>'
     )
 
 
