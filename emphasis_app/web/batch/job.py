@@ -22,9 +22,8 @@ from emphasis_core.formats.catalog import FORMATS
 from emphasis_core.formats.protocol import ReadOptions, SaveOptions
 from emphasis_core.formats.summary import Summary
 from emphasis_core.formats.tables.table import AmbiguousError
-from emphasis_core.poster.colours import BLACK, Ground
+from emphasis_core.poster.colours import BLACK, Ground, parse_colour
 from emphasis_core.poster.design import Design, make_design
-from emphasis_core.poster.kit import checked_colour
 from emphasis_core.poster.sets import set_format
 from emphasis_core.selection.choices import Choices
 
@@ -145,9 +144,7 @@ def _cues(job: BatchJob, batch: Batch, output: Output, shown: slice, cue: int | 
     order, black = output.design, Ground(BLACK, BLACK)
     # Captions show no pictures, so the photo need not be fitted.
     design = make_design(order.look, order.shape, order.kit, lambda photo, _: (photo, black))
-    digits = (
-        checked_colour("accent", "#" + output.colour.lstrip("#"))[1:] if output.colour else None
-    )
+    digits = parse_colour(output.colour)[1:] if output.colour else None
     options, is_styled = SaveOptions(digits, design=design), output.name.endswith(".ass")
     doubts = dict.fromkeys(each for document in documents[shown] for each in document.notices)
     cues = cue_list(batch.file, documents, shown, options, is_styled=is_styled, chosen=cue)

@@ -11,6 +11,7 @@ from emphasis_core.poster.colours import BLACK, READABLE_WHEN_LARGE, WHITE, cont
 from emphasis_core.poster.design import Design
 from emphasis_core.poster.fallback import with_installed_fonts
 from emphasis_core.poster.looks import Look, Style
+from emphasis_core.text.language import detect_language
 
 _OUTLINE_EMS = 0.14
 
@@ -26,7 +27,7 @@ class CaptionStyle:
     def of(cls, design: Design, colour: str | None, captions: Sequence[Caption]) -> "CaptionStyle":
         said = " ".join(word.timed.text for caption in captions for word in caption.words)
         look = caption_look(design.look_without_panel or design.look, colour)
-        return cls(with_installed_fonts(look, said), design.canvas)
+        return cls(with_installed_fonts(look, said, detect_language(said)), design.canvas)
 
     @property
     def em(self) -> float:
