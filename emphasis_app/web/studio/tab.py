@@ -56,6 +56,7 @@ def build(
             with gr.Column(elem_classes="card"):
                 view = _heatmap(studio, first)
                 markup(LEGEND)
+            unpin = gr.Button("Clear pins", size="sm", elem_id="unpin")
         with gr.Column(min_width=0, elem_id="studio-poster"):
             outputs["poster"] = markup(elem_id="poster")
             outputs |= _download_buttons()
@@ -69,7 +70,6 @@ def build(
             outputs |= _export_boxes()
         # It shows under the heatmap, but comes last so that the Tab key reaches the poster first.
         with gr.Column(min_width=0, elem_id="studio-settings"):
-            unpin = gr.Button("Clear pins", size="sm", elem_id="unpin")
             controls |= amount_controls("amount")
             controls["model"] = model_picker(model_cache, page, tab)
             to_compare = gr.Button("See how seven backbones vote on this text →", size="md")
@@ -102,7 +102,7 @@ def _kit_form(files: KitFiles) -> None:
 
 
 def _download_buttons() -> dict[str, Any]:
-    buttons, main = dict[str, Any](), {"variant": "primary", "min_width": 400, "scale": 3}
+    buttons, main = dict[str, Any](), {"variant": "primary", "min_width": 480, "scale": 3}
     with gr.Row(elem_id="poster-downloads"):
         for format, label in _DOWNLOADS.items():
             name = f"download-{format}"
