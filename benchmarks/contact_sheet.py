@@ -1,4 +1,4 @@
-"""Render everyday posts in every look and shape, and say how well each shape is filled."""
+"""Render everyday posts in every look and shape."""
 
 import argparse
 import io
@@ -10,25 +10,13 @@ from PIL import Image
 
 from emphasis_core import Document, Emphasizer
 from emphasis_core.poster.canvas import SHAPES
-from emphasis_core.poster.composition import compose
 from emphasis_core.poster.design import Design
-from emphasis_core.poster.hierarchy import find_hierarchy
 from emphasis_core.poster.looks import LOOKS
 from emphasis_core.poster.poster import load_design, set_poster
 
 DATA = Path(__file__).parent / "data"
-POSTS: list[str] = json.loads((DATA / "posts.json").read_bytes())
 
 _SHEET_WIDTH, _GUTTER = 1800, 10
-
-
-def body_share(document: Document, design: Design) -> float:
-    """The rectangle around the body's ink, as a share of the area that text may use."""
-    blocks = compose(find_hierarchy(document), design).blocks
-    inks = [block.bounds for name, block in blocks.items() if name in ("above", "lead", "below")]
-    width = max(ink.right for ink in inks) - min(ink.left for ink in inks)
-    height = max(ink.bottom for ink in inks) - min(ink.top for ink in inks)
-    return width * height / (design.canvas.safe_area.width * design.canvas.safe_area.height)
 
 
 def sheet(documents: Sequence[Document], designs: Sequence[Design]) -> Image.Image:
@@ -62,9 +50,6 @@ def main() -> None:
         singly = {look: [design] for look, design in designs.items()}
         for name, used in ({"mixed": [*designs.values()]} if options.mixed else singly).items():
             sheet(documents, used).save(options.out / f"{shape}-{name}.jpg", quality=88)
-        shares = sorted(body_share(d, design) for d in documents for design in designs.values())
-        least, median = shares[0], shares[len(shares) // 2]
-        print(f"{shape}: the body fills {least:.0%} at least, {median:.0%} in the median")
 
 
 if __name__ == "__main__":

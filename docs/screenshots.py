@@ -49,7 +49,7 @@ def page_pictures() -> None:
 
 def poster_sheet() -> None:
     designs = [make_design(look, "square") for look in LOOKS]
-    posts = json.loads((DATA / "more-posts.json").read_bytes())
+    posts = json.loads((DATA / "posts.json").read_bytes())
     sheet(list(Emphasizer.load().pipe(posts)), designs).save(IMAGES / "posters.jpg", quality=80)
 
 

@@ -10,9 +10,12 @@ from fontTools.ttLib import TTFont
 from PIL import Image
 
 from emphasis_core.locations import ASSETS
+from emphasis_core.poster.composition import compose
+from emphasis_core.poster.hierarchy import find_hierarchy
 from emphasis_core.poster.installed import installed_fonts
-from tests.support.making import missing
+from tests.support.making import CASES, missing
 
+POSTS = json.loads((CASES / "posts.json").read_bytes())
 ANTON = ASSETS / "fonts" / "Anton_400Regular.ttf"
 RIGHT_TO_LEFT_TEXTS = [
     "קורס חדש Python (Basic) ב־12 34 ערים!",
@@ -87,3 +90,12 @@ def write_kit(folder, **entries):
     path = folder / "kit.toml"
     path.write_text("".join(f"{key} = {json.dumps(value)}\n" for key, value in entries.items()))
     return path
+
+
+def body_share(document, design):
+    """The rectangle around the body's ink, as a share of the area that text may use."""
+    blocks = compose(find_hierarchy(document), design).blocks
+    inks = [block.bounds for name, block in blocks.items() if name in ("above", "lead", "below")]
+    width = max(ink.right for ink in inks) - min(ink.left for ink in inks)
+    height = max(ink.bottom for ink in inks) - min(ink.top for ink in inks)
+    return width * height / (design.canvas.safe_area.width * design.canvas.safe_area.height)

@@ -1,12 +1,11 @@
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.contact_sheet import POSTS
 from emphasis_core import make_poster
 from emphasis_core.poster.looks import LOOKS
 from emphasis_core.poster.poster import EDITABLE_SVG
 from tests.support.pages import downloaded, write
-from tests.support.posters import RIGHT_TO_LEFT_TEXTS, unlike
+from tests.support.posters import POSTS, RIGHT_TO_LEFT_TEXTS, unlike
 
 
 def test_a_browser_draws_an_editable_svg_as_the_png(browser, fast, tmp_path):

@@ -2,7 +2,6 @@ from itertools import combinations
 
 import pytest
 
-from benchmarks.contact_sheet import POSTS, body_share
 from emphasis_core import EmphasisError
 from emphasis_core.poster.arrangements import LEGIBLE
 from emphasis_core.poster.canvas import SHAPES, Canvas
@@ -13,7 +12,7 @@ from emphasis_core.poster.kit import Kit
 from emphasis_core.poster.looks import LOOKS
 from emphasis_core.poster.pictures import read_logo
 from tests.support.making import document
-from tests.support.posters import photo, saved
+from tests.support.posters import POSTS, body_share, photo, saved
 
 JAZZ = "Summer Jazz Night 🎷\nSaturday 14 June, 7:30pm\nTickets $12.50 #JazzInThePark"
 

@@ -5,12 +5,11 @@ import regex
 from PIL import Image, ImageDraw
 from pypdf import PdfReader
 
-from benchmarks.contact_sheet import POSTS
 from emphasis_core import make_poster
 from emphasis_core.poster.looks import LOOKS
 from emphasis_core.poster.poster import load_design, pdf_of, set_poster
 from tests.support.making import CASES, document
-from tests.support.posters import photo, pixels, poppler, saved, unlike, write_kit
+from tests.support.posters import POSTS, photo, pixels, poppler, saved, unlike, write_kit
 
 AS_A_PNG = ("-png", "-r", "96", "-singlefile")
 
