@@ -169,9 +169,13 @@ def test_the_file_and_its_pins_outlast_an_outage_and_a_reload(visit, app, app_ho
     upload(page, tmp_path / "in.csv")
     choose(page, "Column with the texts", "back")
     page.locator("#batch-preview .word", has_text="far").click()
+    expect(page.locator("#batch-status")).to_be_hidden()
+    place = page.locator("#batch-preview").bounding_box()
     page.context.set_offline(True)
     page.locator("#batch-preview .word", has_text="today").click()
     expect(page.locator("#batch-status")).to_contain_text("cannot be reached")
+    expect(page.locator("#batch-status")).to_be_in_viewport()
+    assert page.locator("#batch-preview").bounding_box()["y"] == place["y"]
     pinned = page.locator("#batch-preview [data-pinned]")
     expect(pinned).to_have_text(["far", "today"])
     bold = page.locator('#batch-preview [aria-pressed="true"]').all_inner_texts()
