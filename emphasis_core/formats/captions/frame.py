@@ -61,6 +61,6 @@ def _runs(line: Sequence[CaptionWord], style: CaptionStyle) -> list[Run]:
 
 def _font_face(number: int, font: Font, text: str) -> str:
     source = f'local("{font.postscript_name}")'
-    if not font.is_coloured:
+    if font.may_be_embedded and not font.is_coloured:
         source = f"url(data:font/sfnt;base64,{base64.b64encode(font.subset(text)).decode()})"
     return f"@font-face{{font-family:font{number};font-weight:1 1000;src:{escape(source)}}}"

@@ -2,6 +2,7 @@
 
 import base64
 import json
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import html5lib
@@ -12,8 +13,11 @@ import pytest
 from emphasis_app.web.batch.form import BatchForm
 from emphasis_app.web.batch.job import emphasise, make_preview
 from emphasis_app.web.services.kit_files import KitFiles
+from emphasis_core.poster.fonts import REGULAR, Font
+from emphasis_core.poster.kit import Kit
 from emphasis_core.poster.looks import LOOKS
 from tests.support.office import SENTENCES, make_deck, make_word_file, plain
+from tests.support.posters import licensed
 from tests.support.transcripts import spoken, write_transcript
 
 SPEECH = " ".join(f"On day {n} we cross the wide ocean, and then we rest." for n in range(30))
@@ -105,6 +109,15 @@ def test_the_frame_shows_the_chosen_cue_in_the_look_and_the_shape(tmp_path, look
     spans = [(span.text, span.get("fill")) for span in svg.iterfind(".//{*}tspan")]
     assert spans[0] == ("THEN" if look == "headline" else "Then", LOOKS[look].strong.colour)
     assert "".join(text for text, _ in spans[1:]).split() == ["<b>", "rest."]
+
+
+@pytest.mark.parametrize(("rights", "is_embedded"), [(0, True), (2, False)])
+def test_the_frame_embeds_a_font_only_if_its_licence_allows(tmp_path, rights, is_embedded):
+    job, output, *rest = work(write_transcript(tmp_path, spoken("We cross the ocean")))
+    kit = Kit(font=Font.of(licensed(rights), REGULAR))
+    shown = make_preview(job, replace(output, design=replace(output.design, kit=kit)), *rest)
+    svg = frame(html5lib.parse(shown.markup, namespaceHTMLElements=False))
+    assert ("data:font" in svg.findtext("{*}style")) == is_embedded
 
 
 @pytest.mark.parametrize("route", ["batch-preview", "batch-result"])
