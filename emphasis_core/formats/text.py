@@ -101,7 +101,8 @@ class Text:
         if not self.whole.bold:
             return document
         chosen = (
-            paragraph.is_bold(word) and (not word.is_punctuation or is_sign(word.text))
+            paragraph.is_bold(word)
+            and (word.selected or not word.is_punctuation or is_sign(word.text))
             if paragraph.bold
             else word.selected
             for paragraph, own in zip(self.paragraphs, self.split(document), strict=True)

@@ -91,15 +91,17 @@ def _heads_numbers(rows: Sequence[TableRow]) -> bool | None:
 def groups_headings(rows: Sequence[TableRow], index: int, column: str | None) -> bool:
     """Whether a row is the upper one of a header in two rows, with a label for several columns."""
     upper, lower = rows[index].cells, rows[index + 1 : index + HEADER_SEARCH_ROWS]
-    if not lower[1:] or headed_like_results(upper) or not _could_be_header(lower[0].cells):
+    if not lower[1:] or headed_like_results(upper):
         return False
     # The heading over a column of row labels is often left empty.
     has_groups = len({upper[0], *filter(None, upper)}) < len(set(filter(None, lower[0].cells)))
+    are_labels, heads_numbers = _could_be_header(lower[0].cells), bool(_heads_numbers(lower))
     if names_text(lower[0].cells, column):
-        return bool(_heads_numbers(lower)) or (has_groups and not names_text(upper, column))
+        signs = (are_labels, heads_numbers, has_groups and not names_text(upper, column))
+        return signs.count(True) >= 2
     if names_text(upper, column):
-        return has_groups and column is None and bool(_heads_numbers(lower))
-    return has_groups and starts_with_header(lower, column) is not False
+        return has_groups and are_labels and heads_numbers and column is None
+    return has_groups and are_labels and starts_with_header(lower, column) is not False
 
 
 def _could_be_header(cells: Sequence[str]) -> bool:

@@ -27,7 +27,8 @@ _NOT_LETTERS = re.compile(r"[\W_]")
 
 def results(document: Document) -> list[str]:
     """The cells of the added columns."""
-    best_first = sorted(document.selection, key=lambda word: (-word.strength, -word.score))
+    words = (word for word in document.selection if not word.is_punctuation)
+    best_first = sorted(words, key=lambda word: (-word.strength, -word.score))
     return [to_markdown(as_read_from_a_cell(document)), ", ".join(w.text for w in best_first)]
 
 

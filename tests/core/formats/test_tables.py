@@ -473,6 +473,7 @@ def test_an_own_cell_is_guarded_only_if_it_could_run_code(tmp_path):
         "Details,,,Values\nid,date,message,price",
         "Post,Post,Post,Values\nid,date,message,price",
         "Plan,,,2026 sums\nDetails,,Wording,Values\nid,date,message,price",
+        "Details,,,Values\nid,date,text,price of one loaf in euros",
         "Q1,Q2,Q3,Q4\nid,date,text,price",
     ],
 )

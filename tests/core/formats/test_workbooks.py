@@ -284,3 +284,9 @@ def test_a_rule_keeps_the_colour_off_its_own_rows(run):
         book.active.conditional_formatting.add(cells, FormulaRule(["TRUE"]))
     cells = [c for c in elements(run(book, colour="#c2410c", **FAR), "c") if c.get("r")[0] == "A"]
     assert [b"C2410C" in etree.tostring(cell) for cell in cells[1:]] == [False, True, False, True]
+
+
+def test_a_mark_inside_a_bold_phrase_survives_a_second_run_and_is_no_top_word(run):
+    rows = [["Caption"], ["Congo, Dem. Rep."], ["Made in Cupertino, California, United States."]]
+    sheet = openpyxl.load_workbook(run(book_of(Posts=rows), density=1)).active
+    assert sorted(sheet["C2"].value.split(", ")) == ["Congo", "Dem", "Rep"]
