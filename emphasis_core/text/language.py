@@ -28,9 +28,9 @@ LANGUAGE_NAMES = dict(
 # The detector knows many more, but on a line or two it mistakes these for their smaller neighbours.
 _ODDS_OF_OTHERS = 0.1
 # English that is taken for foreign gets no suggestion, so another language must be far likelier.
-_LEAST_CHANCE = 0.3
 _ODDS_AGAINST_ENGLISH = 5
 _ODDS_IN_A_FEW_WORDS = 20
+_CHANCE_IN_A_FEW_WORDS = 0.3
 _FEW_WORDS = 5
 _SAMPLED_CHARACTERS = 1000
 _MANY_LANGUAGES = 4
@@ -58,8 +58,10 @@ def detect_language(text: str) -> str:
     best = max(chances, key=lambda c: chances[c] * (1 if c in LANGUAGE_NAMES else _ODDS_OF_OTHERS))
     if len(_OTHER_SCRIPT.findall(sample)) > least_letters:
         return UNDETERMINED if best == ENGLISH else best
-    odds = _ODDS_AGAINST_ENGLISH if sample.split()[_FEW_WORDS:] else _ODDS_IN_A_FEW_WORDS
-    needed = max(_LEAST_CHANCE, odds * chances.get(ENGLISH, 0))
+    english = chances.get(ENGLISH, 0)
+    needed = _ODDS_AGAINST_ENGLISH * english
+    if len(sample.split()) <= _FEW_WORDS:
+        needed = max(_CHANCE_IN_A_FEW_WORDS, _ODDS_IN_A_FEW_WORDS * english)
     return best if max(chances.values()) >= needed else ENGLISH
 
 

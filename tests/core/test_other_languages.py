@@ -26,6 +26,7 @@ SPANISH = "Nunca dejes de creer en tus sueños"
         (SPANISH, "es"),
         ("NE PAS FUMER", "fr"),
         ("Wer kämpft, kann verlieren", "de"),
+        ("Molimo vas da ne hranite životinje u parku", "sr"),
         ("Sigara içilmez", "tr"),
         ("Тише едешь, дальше будешь", "ru"),
         ("営業時間変更", "ja"),
