@@ -11,6 +11,8 @@ from emphasis_core.formats.batch import emphasize_file
 from emphasis_core.poster.placements import Placement
 from emphasis_core.poster.poster import Poster, make_poster
 
+__version__ = "0.4.0"
+
 __all__ = [
     "Document",
     "EmphasisError",

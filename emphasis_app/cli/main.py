@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from emphasis_core import __version__
 from emphasis_core.errors import EmphasisError, brief, explaining_missing_packages
 from emphasis_core.exports.segments import without_controls
 from emphasis_core.files import NO_ROOM
@@ -62,6 +63,7 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
         description="See which words of a text deserve emphasis.",
         allow_abbrev=False,
     )
+    parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in [name for name in _COMMANDS if name in arguments[:1]] or _COMMANDS:
         module = import_module(f"emphasis_app.cli.{name}")

@@ -24,7 +24,7 @@ _SHORT_PARAGRAPH: dict[Genre, int] = {"typed": 10, "captions": 10, "document": 2
 
 
 @cache
-def default_lender() -> SpanModel:
+def default_span_model() -> SpanModel:
     return cast(SpanModel, open_model(find_model(DEFAULT_MODEL)))
 
 
@@ -92,7 +92,7 @@ def score_texts(
         passages = reading.passages("whole")
         scores = reading.own_scores(passages)
     else:
-        reading = Reading(lender or default_lender(), texts, genre)
+        reading = Reading(lender or default_span_model(), texts, genre)
         passages = reading.passages(kind)
         scores = iter(model.predict([typed.passage for own in passages for typed in own]))
     for text, own, structure in zip(texts, passages, reading.structures, strict=True):
@@ -103,5 +103,5 @@ def split_by_role(
     text: str, kind: PassageKind, lender: SpanModel | None = None
 ) -> tuple[list[TypedPassage], Structure]:
     """For callers that run the models themselves."""
-    reading = Reading(lender or default_lender(), [text])
+    reading = Reading(lender or default_span_model(), [text])
     return reading.passages(kind)[0], reading.structures[0]

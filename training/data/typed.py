@@ -12,7 +12,7 @@ from emphasis_core.document import Structure, build_document
 from emphasis_core.models.protocol import Scores
 from emphasis_core.models.settings import SpanSettings
 from emphasis_core.models.spans import JOIN, Outputs, strengths_and_messages
-from emphasis_core.reading.reader import Reading, default_lender
+from emphasis_core.reading.reader import Reading, default_span_model
 from emphasis_core.reading.structure import find_structure
 from emphasis_core.text.passage import space_between
 from emphasis_core.text.splitting import PassageKind, TypedPassage, split_text
@@ -68,7 +68,7 @@ def typed_documents(
     texts: Sequence[TypedText], token_scores: Sequence[Scores], kind: PassageKind
 ) -> Iterator[Document]:
     """The documents that these scores for the examples' tokens amount to, with borrowed joins."""
-    reading = Reading(default_lender(), [typed.text for typed in texts])
+    reading = Reading(default_span_model(), [typed.text for typed in texts])
     by_text = zip(texts, token_scores, reading.passages(kind), reading.structures, strict=True)
     for typed, own, passages, structure in by_text:
         yield _document(typed, own, passages, structure)

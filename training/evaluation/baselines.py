@@ -13,7 +13,7 @@ from emphasis_core.models.configs import read_config
 from emphasis_core.models.protocol import Scores, estimate_strengths, normalize
 from emphasis_core.models.settings import SelectionRule
 from emphasis_core.models.spans import strengths
-from emphasis_core.reading.reader import default_lender
+from emphasis_core.reading.reader import default_span_model
 from training.data.corpora import CORPORA
 from training.data.example import Example
 from training.evaluation.corpora import average_precisions, text_matches
@@ -41,7 +41,7 @@ def judge(
         "This model": ([scores], task.precision_and_recall(rule)),
     }
     if is_new_to_shipped:
-        model = default_lender()
+        model = default_span_model()
         outputs = by_example(model.outputs, examples)
         its_task = SelectionTask.of_spans(examples, outputs, model.settings)
         entries[DEFAULT_MODEL] = (

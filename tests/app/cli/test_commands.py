@@ -1,10 +1,13 @@
 import io
 import json
+import re
 
 import pytest
 from PIL import Image
 
+from emphasis_app.cli.main import main
 from emphasis_core import export
+from tests.support.making import ROOT
 from training.data.sources import SAMPLE
 
 TEXT = "Don’t quit your daydream"
@@ -85,3 +88,10 @@ def test_models_lists_shipped_models_and_their_members(cli):
 )
 def test_bad_input_exits_with_2_and_one_line(refusal, arguments, message):
     assert message in refusal(*arguments)
+
+
+def test_the_version_is_the_changelogs_latest(capsys):
+    with pytest.raises(SystemExit):
+        main(["--version"])
+    latest = re.search(r"^## (.+)", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.MULTILINE)[1]
+    assert capsys.readouterr().out.strip() == latest
