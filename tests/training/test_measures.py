@@ -8,7 +8,7 @@ from emphasis_core.selection.spans import Links
 from training.data.example import Example
 from training.evaluation.metric import Matches, match
 from training.evaluation.selection import SelectionTask
-from training.learning.loop import Plan
+from training.learning.loop import Schedule
 from training.learning.losses import ranking_loss, sigmoid_loss, softmax_loss
 
 
@@ -43,7 +43,7 @@ def test_a_text_that_nobody_marked_teaches_nothing(loss):
 
 
 def test_the_rate_warms_up_and_then_decays():
-    assert [Plan(1, 1, warm_up=0.2).rate(p) for p in (0.1, 0.2, 0.6, 1)] == pytest.approx(
+    assert [Schedule(1, warm_up=0.2).rate(p) for p in (0.1, 0.2, 0.6, 1)] == pytest.approx(
         [0.5, 1, 0.5, 0]
     )
 
