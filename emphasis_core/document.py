@@ -12,6 +12,7 @@ from emphasis_core.models.protocol import Scores, normalize
 from emphasis_core.text.language import ENGLISH, detect_language, language_notices
 from emphasis_core.text.roles import Role
 from emphasis_core.text.splitting import TypedPassage
+from emphasis_core.text.templates import TEMPLATE_TAG
 from emphasis_core.text.words import Span, is_punctuation
 
 _PALE = 0.35
@@ -197,18 +198,31 @@ def build_document(
                 typed_passage.words, values.tolist(), strict=True
             )
         ]
+    in_tags = {place for tag in TEMPLATE_TAG.finditer(text) for place in range(*tag.span())}
+    for index, word in enumerate(words):
+        if word.start in in_tags:
+            words[index] = replace(word, role="detail", strength=0.0, message=0.0)
     return Document(text, tuple(words), model)
 
 
 def with_language(document: Document, known: Collection[str] = ()) -> Document:
-    """`known` holds the languages of the model that scored it. With none, any will do.
+    """`known` holds the languages of the model that scored it. With none, any will do."""
+    language = detect_language(_body_sample(document))
+    notices = language_notices(language, known) if known else ()
+    return replace(document, language=language, notices=notices, is_understood=not notices)
 
-    An author's name or an address says nothing of the language, so the body alone is read.
-    """
-    text, words = document.text, document.words[:_SAMPLED_WORDS]
+
+def typographic_language(document: Document) -> str:
+    """For capitals and quotation marks. Unlike `language`, it does not favour English."""
+    if document.language != ENGLISH:
+        return document.language
+    return detect_language(_body_sample(document), favour_english=False)
+
+
+def _body_sample(document: Document) -> str:
+    """An author's name or an address says nothing of the language, so the body alone is read."""
+    words = document.words[:_SAMPLED_WORDS]
     body = [word for word in words if word.role == "body"]
     parts = groupby(words, key=lambda word: word.role == "body" or not body)
     runs = [list(run) for is_read, run in parts if is_read]
-    language = detect_language(" ".join(text[run[0].start : run[-1].end] for run in runs))
-    notices = language_notices(language, known) if known else ()
-    return replace(document, language=language, notices=notices, is_understood=not notices)
+    return " ".join(document.text[run[0].start : run[-1].end] for run in runs)

@@ -1,15 +1,18 @@
 """CommonMark that reads back as the text itself, with exactly the selection in bold.
 
 Only what a parser would read as syntax is escaped, so `first_name` and `#sale` stay as they are.
-GitHub's tables and strikethrough count as syntax.
+GitHub's tables and strikethrough count as syntax. A template's tag or an address keeps its `_`, `*`
+and `~` even where they pair up, since with a backslash it would no longer work.
 """
 
 import re
 import string
+import unicodedata
 from collections.abc import Iterator
 
 from emphasis_core.document import Document
 from emphasis_core.exports.segments import phrases, without_controls
+from emphasis_core.text.templates import TAG_OR_ADDRESS
 
 # In a draft, control characters stand for our own markup, so that it is not escaped with the text.
 _STARS, _AMPERSAND, _BACKSLASH = "\x01", "\x02", "\x03"
@@ -28,9 +31,8 @@ _SYNTAX = re.compile(
       | \*{{2,}} | \*(?={_STARS}) | (?<={_STARS})\*""",
     re.MULTILINE | re.VERBOSE,
 )
-_TAG_START = re.compile(r"<(?=[A-Za-z/!?]|[^\s<>]*@)")
-# Mailchimp's tag would read as italics, but escaped it would no longer be filled in.
-_MERGE_TAG = re.compile(r"(?<!\*)\*\|[\w:]+\|\*(?!\*)")
+# `<<First name>>` is a mail merge's field.
+_TAG_START = re.compile(r"(?!(?<=<)<[\w ]+>>)<(?=[A-Za-z/!?]|[^\s<>]*@[\w.-]+>)")
 
 
 def to_markdown(document: Document) -> str:
@@ -53,7 +55,7 @@ def _draft(document: Document) -> str:
     spans = phrases(document)
     for start, end in spans:
         for inside, outside in ((start, start - 1), (end - 1, end)):
-            if 0 <= outside < len(text) and _blocks_bold(written[inside], text[outside]):
+            if 0 <= outside < len(text) and _blocks_bold(written[inside][-1], text[outside]):
                 written[outside] = _entity(text[outside])
     for start, end in spans:
         written[start] = _STARS + written[start]
@@ -69,8 +71,9 @@ def _syntax(draft: str) -> Iterator[int]:
 
     for found in _SYNTAX.finditer(draft):
         yield from range(*found.span("number_end" if found["number_end"] else 0))
+    verbatim = {place for found in TAG_OR_ADDRESS.finditer(draft) for place in range(*found.span())}
     if draft.count("`") > 1:
-        yield from places("`")
+        yield from set(places("`")) - verbatim
     if "[" in draft:
         yield from places(r"\](?=\()", draft.index("["))
     if "]:" in draft:  # It could define a link.
@@ -80,9 +83,8 @@ def _syntax(draft: str) -> Iterator[int]:
     yield from (tag.start() for tag in _TAG_START.finditer(draft) if tag.start() < last_end)
     for bold in re.finditer(f"{_STARS}.*?{_STARS}", draft):
         yield from (place for place in range(*bold.span()) if draft[place] == "*")
-    without_tags = _MERGE_TAG.sub(lambda tag: tag[0].replace("*", "|"), draft)
     for sign in "*_~":
-        yield from _paired(without_tags, sign)
+        yield from set(_paired(draft, sign)) - verbatim
 
 
 def _paired(draft: str, sign: str) -> Iterator[int]:
@@ -100,7 +102,8 @@ def _flanks(inside: str, outside: str, sign: str) -> bool:
     """CommonMark's flanking rule, given the characters on the two sides of a delimiter run."""
     if inside in " \t\n":
         return False
-    return not outside.isalnum() or (sign != "_" and inside not in _PUNCTUATION)
+    is_word_edge = outside.isspace() or _is_punctuation(outside)
+    return is_word_edge or (sign != "_" and inside not in _PUNCTUATION)
 
 
 def _blocks_bold(inside: str, outside: str) -> bool:
@@ -108,7 +111,15 @@ def _blocks_bold(inside: str, outside: str) -> bool:
 
     An entity starts and ends with a mark, so writing the outer character as one mends it.
     """
-    return not inside.isalnum() and outside not in string.punctuation + string.whitespace
+    # Older parsers, such as GitHub's, take no symbol beyond ASCII for punctuation.
+    is_word_edge = outside in string.punctuation + string.whitespace
+    is_word_edge |= unicodedata.category(outside).startswith(("P", "Zs"))
+    return _is_punctuation(inside) and not is_word_edge
+
+
+def _is_punctuation(character: str) -> bool:
+    """To CommonMark, symbols are punctuation too. A combining mark is not."""
+    return character in _PUNCTUATION or unicodedata.category(character)[0] in "PS"
 
 
 def _entity(character: str) -> str:

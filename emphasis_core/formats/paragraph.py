@@ -1,6 +1,5 @@
 """A paragraph as every format sees it, and what must change for it to show a selection."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,12 +8,8 @@ from typing import NamedTuple
 
 from emphasis_core.document import Document, Word
 from emphasis_core.exports.segments import phrases
+from emphasis_core.text.templates import TEMPLATE_TAG
 from emphasis_core.text.words import Span
-
-# A mail merge or a template engine no longer finds its tag once part of it is bold.
-_TEMPLATE_TAG = re.compile(
-    r"\{\{[^{}]*\}\}+|\{%[^{}]*%\}|\$?\{[\w.#/:-]+\}|<<[^<>]+>>|\[\[[^\[\]]+\]\]|\*\|[\w:]+\|\*"
-)
 
 
 class Run(NamedTuple):
@@ -53,7 +48,7 @@ class Paragraph:
 
     @classmethod
     def of_text(cls, text: str, bold: Sequence[Span] = ()) -> "Paragraph":
-        return cls(text, bold, [Span(*tag.span()) for tag in _TEMPLATE_TAG.finditer(text)])
+        return cls(text, bold, [Span(*tag.span()) for tag in TEMPLATE_TAG.finditer(text)])
 
     @classmethod
     def of_runs(cls, runs: Iterable[Run]) -> "Paragraph":

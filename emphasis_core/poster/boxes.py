@@ -1,7 +1,7 @@
 """Turn a line into boxes: the stretches of text between the places where it may break."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
 import regex
@@ -38,7 +38,8 @@ class StyledText:
             (level, typeset("".join(self.text[n] for n in indices), style, level))
             for (style, level), indices in parts
         ]
-        return [run for text in left_to_right(texts) for run in text.runs]
+        runs = [run for text in left_to_right(texts) for run in text.runs]
+        return [*map(_clear_of, runs, runs[1:]), *runs[-1:]]
 
     def width(self, start: int, end: int) -> float:
         return sum(run.width for run in self.runs(start, end))
@@ -106,6 +107,15 @@ def make_boxes(line: MarkedLine, styles: Mapping[Mark, Style]) -> TypedLine:
     hung = BULLET.match(text) or _OPENING_QUOTES.match(text, first)
     hang = source.width(first, hung.end()) if hung else 0.0
     return TypedLine(source, [box(*span) for span in _unbreakable(text)], bool(base), hang)
+
+
+def _clear_of(run: Run, following: Run) -> Run:
+    """Italic correction. Nothing kerns two typefaces, so a slanted letter could hit the next."""
+    if run.font.family == following.font.family:
+        return run
+    right = max((glyph.ink.right for glyph in run.glyphs), default=0)
+    left = min((glyph.ink.left for glyph in following.glyphs), default=_LEAST_AIR)
+    return replace(run, width=max(run.width, right - left + _LEAST_AIR))
 
 
 def _with_wide_spaces(text: str, styles: list[Style]) -> list[Style]:

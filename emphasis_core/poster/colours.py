@@ -3,6 +3,7 @@
 import colorsys
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from emphasis_core.errors import EmphasisError
@@ -45,20 +46,16 @@ class Veil(NamedTuple):
 
 
 def parse_colour(typed: str, name: str = "The colour") -> str:
-    """Any opaque colour as CSS writes it. Six hex digits need no #, which a shell would swallow."""
-    from PIL import ImageColor
+    """An opaque sRGB colour, as in CSS. Six hex digits need no #, which a shell would swallow."""
+    from tinycss2.color4 import Color, parse_color
 
-    try:
-        *channels, alpha = ImageColor.getcolor(  # type: ignore[misc]
-            re.sub(r"(?i)^(?=[\da-f]{6}$)", "#", typed.strip()), "RGBA"
-        )
-        if alpha == 255:
-            return hex_colour(channels)
-    except ValueError:
-        pass
+    with suppress(ValueError, OverflowError, NotImplementedError):  # Out of range, or not sRGB.
+        colour = parse_color(re.sub(r"(?i)^(?=[\da-f]{6}$)", "#", typed.strip()))
+        if isinstance(colour, Color) and colour.alpha == 1:
+            return hex_colour(255 * channel for channel in colour.to("srgb").coordinates)
     raise EmphasisError(
-        f"{name} is {typed[:40]!r}, which is no solid colour. Write one such as #c2410c, #abc, "
-        "navy or rgb(0, 0, 128)."
+        f"{name} is {typed[:40]!r}, which is no solid colour in sRGB. Write one such as #c2410c, "
+        "#abc, navy or rgb(0 0 128)."
     )
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 import regex
 
-from emphasis_core.document import Document, Word
+from emphasis_core.document import Document, Word, typographic_language
 from emphasis_core.exports.segments import phrases, without_controls
 from emphasis_core.poster.dates import is_date
 from emphasis_core.poster.placements import Part, Piece, Placement, placed
@@ -57,7 +57,7 @@ class Hierarchy:
 
 
 def find_hierarchy(document: Document, placements: Sequence[Placement] = ()) -> Hierarchy:
-    text = with_curly_quotes(without_controls(document.text), document.language)
+    text = with_curly_quotes(without_controls(document.text), typographic_language(document))
     marks = _marks(document, text)
 
     def marked(piece: Piece) -> MarkedLine:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from emphasis_core.document import Document
+from emphasis_core.document import Document, typographic_language
 from emphasis_core.errors import EmphasisError, explaining_missing_packages
 from emphasis_core.poster.canvas import DEFAULT_SHAPE
 from emphasis_core.poster.hierarchy import find_hierarchy
@@ -123,7 +123,8 @@ def set_poster(
             f"The text has {has}, and a poster holds {MAX_CHARACTERS:,} characters and "
             f"{MAX_LINES} lines at most. Shorten it, or split it over several posters."
         )
-    design = replace(design, look=with_installed_fonts(design.look, text, document.language))
+    look = with_installed_fonts(design.look, text, typographic_language(document))
+    design = replace(design, look=look)
     composition = compose(find_hierarchy(replace(document, text=text), placements), design)
     stand_ins = about_stand_ins([part.run for part in composition.parts])
     notices = tuple(filter(None, (stand_ins, *design.notices)))

@@ -7,7 +7,7 @@ from operator import contains
 
 from emphasis_core.document import Document
 from emphasis_core.errors import EmphasisError
-from emphasis_core.text.caseless import caseless
+from emphasis_core.text.caseless import search_key
 from emphasis_core.text.words import find_words
 
 Words = tuple[str, ...]
@@ -64,7 +64,7 @@ def occurrences(document: Document, phrases: frozenset[Words]) -> set[int]:
 
 def _spellings(word: str) -> set[str]:
     """`Acme's` spells `Acme` too, and `l'atelier` spells `atelier`. But `can't` is not `can`."""
-    spelt = caseless(word)
+    spelt = search_key(word)
     parts = [] if spelt.endswith("n't") else spelt.split("'")
     return {spelt, *(part for part in parts if len(part) > 1)}
 
@@ -73,4 +73,4 @@ def _phrases(given: Iterable[str]) -> frozenset[Words]:
     texts: Sequence[str] = [given] if isinstance(given, str) else list(given)
     if not all(isinstance(text, str) and find_words(text) for text in texts):
         raise EmphasisError("An entry of always or never has no word. Give words or phrases.")
-    return frozenset(tuple(caseless(text[a:b]) for a, b in find_words(text)) for text in texts)
+    return frozenset(tuple(search_key(text[a:b]) for a, b in find_words(text)) for text in texts)

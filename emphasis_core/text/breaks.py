@@ -8,7 +8,8 @@ from emphasis_core.text.words import break_positions
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _HANGUL = regex.compile(r"\p{Hangul}")
 _BETWEEN_LOAN_WORDS = regex.compile(r"(?<=\p{scx=Katakana}{4})\p{Katakana}\p{scx=Katakana}{3}")
-_IN_A_NUMBER = regex.compile(r"(?<=\d[-–/])\d")
+# ICU would break inside a range of numbers, and between a closing quote and its Korean particle.
+_UNBROKEN = regex.compile(r"(?<=\d[-–/])\d|(?<=[\p{Pe}\p{Pf}])\p{Hangul}")
 
 
 def find_breaks(text: str) -> list[int]:
@@ -24,6 +25,6 @@ def find_breaks(text: str) -> list[int]:
     return [
         place
         for place in sorted({*break_positions(WordBreaker(text, "en")), *after_spaces})
-        if (place in allowed and not _IN_A_NUMBER.match(text, place))
+        if (place in allowed and not _UNBROKEN.match(text, place))
         or _BETWEEN_LOAN_WORDS.match(text, place)
     ]

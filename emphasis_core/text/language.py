@@ -44,7 +44,7 @@ _OTHER_SCRIPT = regex.compile(r"[^\P{L}\p{Latin}]")
 _EAST_ASIAN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]")
 
 
-def detect_language(text: str) -> str:
+def detect_language(text: str, *, favour_english: bool = True) -> str:
     """An ISO 639 code. A text in Latin letters that is too short to tell by counts as English."""
     plain = unicodedata.normalize("NFKC", straighten(text[:_SAMPLED_CHARACTERS]))
     sample = " ".join(_WORD.findall(plain))
@@ -62,7 +62,7 @@ def detect_language(text: str) -> str:
     needed = _ODDS_AGAINST_ENGLISH * english
     if len(sample.split()) <= _FEW_WORDS:
         needed = max(_CHANCE_IN_A_FEW_WORDS, _ODDS_IN_A_FEW_WORDS * english)
-    return best if max(chances.values()) >= needed else ENGLISH
+    return ENGLISH if favour_english and max(chances.values()) < needed else best
 
 
 def language_notices(language: str, known: Collection[str]) -> tuple[str, ...]:

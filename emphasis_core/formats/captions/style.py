@@ -27,7 +27,8 @@ class CaptionStyle:
     def of(cls, design: Design, colour: str | None, captions: Sequence[Caption]) -> "CaptionStyle":
         said = " ".join(word.timed.text for caption in captions for word in caption.words)
         look = caption_look(design.look_without_panel or design.look, colour)
-        return cls(with_installed_fonts(look, said, detect_language(said)), design.canvas)
+        language = detect_language(said, favour_english=False)
+        return cls(with_installed_fonts(look, said, language), design.canvas)
 
     @property
     def em(self) -> float:

@@ -22,7 +22,11 @@ def _between(opening: str, closing: str) -> str:
 _NO_EMPTY_LINE = r"(?!\n[ \t\r]*\n)"
 _NESTED_BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
 _BRACES = rf"\{{(?:{_NO_EMPTY_LINE}[^{{}}]|{_NESTED_BRACES})*+\}}"
-_ATTRIBUTES = rf'\s(?:{_NO_EMPTY_LINE}[^<>{{}}"]|"[^"]{{0,2000}}+"|{_NESTED_BRACES})*+'
+# In a tag, an empty line may stand before what looks like a prop, a comment or the tag's end.
+_BEFORE_A_PROP = r"\s++(?=[\w:-]++(?:\s?=|[ \r]*$|\s*/?>)|\{|/[>/*]|>[ \r]*$)"
+_ATTRIBUTES = (
+    rf'\s(?:{_NO_EMPTY_LINE}[^<>{{}}"]|{_BEFORE_A_PROP}|"[^"]{{0,2000}}+"|{_NESTED_BRACES})*+'
+)
 _LINE_START = r"(?<=^[ \t>]{0,80})"
 _IN_SOURCE = {
     "code": rf"(?<![`\\])(?P<ticks>`++)(?:{_NO_EMPTY_LINE}[^`])++(?P=ticks)",

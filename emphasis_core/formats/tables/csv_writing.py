@@ -1,7 +1,5 @@
 """Write CSV and TSV that no spreadsheet runs as formulas."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Sequence
 from functools import partial
@@ -26,6 +24,10 @@ class OwnCell(str):
     """The user's cell in a file that keeps its format. It is guarded only if it could run code."""
 
 
+class QuotedCell(OwnCell):
+    """One that the user's file had in quotes."""
+
+
 def _converted(
     source: SourceFile, documents: Iterable[Document], options: SaveOptions, separator: str
 ) -> bytes:
@@ -41,20 +43,25 @@ def delimited(
     rows: Iterable[Sequence[str]], separator: str, options: SaveOptions, declaration: str = ""
 ) -> bytes:
     """`declaration` is a `sep=` line. The byte order mark tells Excel that the file is UTF-8."""
-    file, risky = io.StringIO(), 0
-    if declaration:
-        file.write(f"{declaration}\r\n")
-    writer = csv.writer(file, delimiter=separator)
+    lines, risky = [declaration] if declaration else [], 0
     for row in rows:
         cells = [cell if isinstance(cell, OwnCell) else without_controls(cell) for cell in row]
-        writer.writerow(map(guarded, cells))
+        lines.append(separator.join(_field(cell, separator) for cell in cells))
         risky += sum(map(_is_risky, cells))
     if risky:
         options.notices.append(
             f"{counted(risky, 'cell starts', 'cells start')} with =, +, - or @, and got a "
             "leading apostrophe so that no spreadsheet runs a formula. An .xlsx output needs none."
         )
-    return file.getvalue().encode("utf-8-sig")
+    return "".join(f"{line}\r\n" for line in lines).encode("utf-8-sig")
+
+
+def _field(cell: str, separator: str) -> str:
+    """The csv module would also quote the user's own `12" pan`, which reads back well without."""
+    special = f"{separator}\r\n" if isinstance(cell, OwnCell) else f'{separator}\r\n"'
+    if isinstance(cell, QuotedCell) or any(sign in cell for sign in special):
+        return '"' + guarded(cell).replace('"', '""') + '"'
+    return guarded(cell)
 
 
 def guarded(cell: str) -> str:

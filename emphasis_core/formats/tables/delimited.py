@@ -14,7 +14,7 @@ from emphasis_core.document import Document
 from emphasis_core.errors import EmphasisError
 from emphasis_core.files import LINE_END, MAX_FILE_BYTES, decode, read_bytes
 from emphasis_core.formats.protocol import ReadOptions, SaveOptions
-from emphasis_core.formats.tables.csv_writing import OwnCell, delimited, unguarded
+from emphasis_core.formats.tables.csv_writing import OwnCell, QuotedCell, delimited, unguarded
 from emphasis_core.formats.tables.headings import (
     HEADER_SEARCH_ROWS,
     TableRow,
@@ -50,6 +50,7 @@ class Delimited(TableFile):
             if separator == _NO_SEPARATOR and "," in text:
                 notices.append("It was read as one column. If that is wrong, name its separator.")
         self._separator = separator.replace(_NO_SEPARATOR, "\t" if _is_tsv(name) else ",")
+        self._lines, self._parsed_separator = text.split("\n"), separator
         self._grid = _grid(text, name, separator, options, notices)
         grid = self._grid
         if any(headed_like_results(row.cells) for row in grid[: 2 * HEADER_SEARCH_ROWS]):
@@ -72,15 +73,20 @@ class Delimited(TableFile):
         for row in self._grid[1:] if self._declaration else self._grid:
             if not table.header_number and row.number == table.rows[0].number:
                 yield [*[""] * table.margin, *table.header, *headings]
-            cells = self._as_saved(row)
+            cells: list[str] = list(self._as_saved(row))
             if ours := added.get(row.number):
                 cells = [*cells[:at], *[""] * (at - len(cells)), *ours, *cells[at + len(ours) :]]
             yield cells
 
-    def _as_saved(self, row: TableRow) -> list[str]:
-        """Its cells, with their own line ends."""
-        lines = count(row.number - 1)
-        return [OwnCell(re.sub("\n", lambda _: self._line_ends[next(lines)], c)) for c in row.cells]
+    def _as_saved(self, row: TableRow) -> Iterator[OwnCell]:
+        """Its cells, with their own line ends and quotes."""
+        first, separator = row.number - 1, self._parsed_separator
+        lines = self._lines[first : row.number + "".join(row.cells).count("\n")]
+        pieces, at, numbers = separator.join(lines).split(separator), 0, count(first)
+        for cell in row.cells:
+            kind = QuotedCell if pieces[at].lstrip(" ").startswith('"') else OwnCell
+            yield kind(re.sub("\n", lambda _: self._line_ends[next(numbers)], cell))
+            at += 1 + cell.count(separator) + cell.count("\n")
 
 
 def _grid(

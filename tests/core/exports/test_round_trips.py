@@ -2,21 +2,28 @@ import json
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from emphasis_core import EmphasisError, export
 from emphasis_core.exports.segments import without_controls
 from emphasis_core.text.bold import read_bold
+from emphasis_core.text.templates import TAG_OR_ADDRESS
 from tests.support.making import document
 from tests.support.parsers import READERS
 from tests.support.strategies import any_text, documents, text_without_controls
+
+
+def has_unescaped_signs(format, text):
+    """Markdown leaves these as typed in a tag or an address, where a parser may pair them up."""
+    return format == "markdown" and re.search("[*_~`]", "".join(TAG_OR_ADDRESS.findall(text)))
 
 
 @pytest.mark.parametrize("format", READERS)
 @settings(max_examples=500)
 @given(marked=documents(text_without_controls))
 def test_a_real_parser_reads_back_the_text_and_exactly_the_selection(format, marked):
+    assume(not has_unescaped_signs(format, marked.text))
     text, bold = READERS[format](export(marked, format))
     assert text == marked.text
     assert "".join(bold.split()) == "".join("".join(word.text for word in marked.selection).split())
@@ -25,6 +32,7 @@ def test_a_real_parser_reads_back_the_text_and_exactly_the_selection(format, mar
 @pytest.mark.parametrize("format", READERS)
 @given(marked=documents(any_text))
 def test_only_characters_that_markup_cannot_hold_are_replaced(format, marked):
+    assume(not has_unescaped_signs(format, marked.text))
     assert READERS[format](export(marked, format))[0] == without_controls(marked.text)
 
 
@@ -57,6 +65,8 @@ def test_a_terminal_gets_only_our_own_escape_codes(marked):
         ("Tea & toast", {"Tea"}, "**Tea** & toast"),
         ("Wake\nWork\n\nWin", {"Wake", "Work"}, "**Wake**\\\n**Work**\n\nWin"),
         ("Save 50%today", {"50%"}, "Save **50%**&#116;oday"),
+        ("मैं कल आऊंगा।", {"आऊंगा"}, "मैं कल **आऊंगा**।"),
+        ("“Save 50%”", {"50%"}, "“Save **50%**”"),
     ],
 )
 def test_markdown_is_as_plain_as_it_can_be(text, selected, expected):
@@ -89,3 +99,7 @@ def test_signs_that_would_pair_up_in_markdown_stay_text(marked):
 def test_an_unknown_format_lists_the_known():
     with pytest.raises(EmphasisError, match="markdown"):
         export(document("Go"), "pdf")
+
+
+def test_a_typed_text_gets_no_bold_inside_a_templates_tag(fast):
+    assert " {{ first name }} " in str(fast("Hello {{ first name }} and welcome", density=1))

@@ -203,6 +203,12 @@ def test_mdx_has_prose_inside_its_tags(tmp_path):
     assert rewritten(tmp_path, marked.replace("**", ""), "in.mdx", density=1)[0] == marked
 
 
+@pytest.mark.parametrize("name", ["in.md", "in.mdx"])
+def test_a_tag_may_have_empty_lines_between_its_props(tmp_path, name):
+    marked = '<Card\n  title="Many happy days"\n\n  wide\n\n  icon="a big star"\n\n/>\n\n**Go**\n'
+    assert rewritten(tmp_path, marked.replace("**", ""), name, density=1)[0] == marked
+
+
 def test_skipped_prose_is_counted(tmp_path):
     prose = "We walk to the coast every Sunday."
     source = f"Go\n\n<p>{prose}</p>\n\n{{{{< a >}}}}\n{prose}\n{{{{< /a >}}}}\n\n<!-- {prose} -->\n"

@@ -496,3 +496,28 @@ def test_an_empty_heading_makes_no_header_in_two_rows(tmp_path):
         "Go far",
         "Stay",
     ]
+
+
+@pytest.mark.parametrize(("suffix", "separator"), [("csv", ","), ("tsv", "\t")])
+def test_own_cells_keep_their_quotes_or_their_lack_of_them(tmp_path, suffix, separator):
+    cells = ['12" pan', '"12"" pan"', '"plain"', '"a,\nb"', '""', ""]
+    rows = [separator.join([cell, '9" tin', "Go far"]) for cell in cells]
+    source = tmp_path / f"in.{suffix}"
+    source.write_bytes("\n".join([separator.join(["size", "tin", "text"]), *rows]).encode())
+    written = twice(tmp_path, source, suffix).read_bytes().decode()
+    assert all(f"\r\n{row}{separator}" in written for row in rows)
+
+
+@pytest.mark.parametrize("suffix", ["txt", "tsv"])
+def test_tags_and_addresses_stay_as_typed(tmp_path, suffix):
+    typed = [
+        *("https://example.com/_foo_/bar", "www.example.com/_foo_/bar", "@_my_shop_"),
+        *('{{ name | default: "_there_" }}', "%%first_name%%", "%FIRSTNAME%", "<<First name>>"),
+        *("<%= user_name %>", "<%=@name%>", "${user.name || guest}", "https://x.org/{{ id }}/menu"),
+    ]
+    source = tmp_path / f"in.{suffix}"
+    source.write_text("text\n" + "".join(f"Hello {each} and welcome back\n" for each in typed))
+    output = twice(tmp_path, source, suffix, density=1)
+    marked = [row[-2] if suffix == "tsv" else row[0] for row in rows_of(output, "\t")[1:]]
+    for each, line in zip(typed, marked, strict=True):
+        assert each in line and "**" in line and "\\" not in line

@@ -10,7 +10,7 @@ from fontTools.ttLib.tables._g_l_y_f import Glyph
 from PIL import ExifTags, Image
 
 from emphasis_core import EmphasisError, make_poster
-from emphasis_core.poster.colours import contrast
+from emphasis_core.poster.colours import contrast, parse_colour
 from emphasis_core.poster.kit import Kit, load_kit
 from emphasis_core.poster.looks import LOOKS
 from emphasis_core.poster.pictures import read_photo
@@ -195,6 +195,7 @@ def test_a_kit_written_with_its_files_inside_gives_the_same_poster(tmp_path):
         ({"text": '#fff"/><script>'}, "no solid colour"),
         ({"text": "#ffffff80"}, "no solid colour"),
         ({"text": "rgb(300, 0, 0)"}, "no solid colour"),
+        ({"text": "oklch(50% 0.1 20)"}, "in sRGB"),
         ({"text": 3}, "in quotes"),
         ({"logo": "nowhere.png"}, "nowhere.png"),
         ({"logo": "~nobody-at-all/x.png"}, "Cannot read"),
@@ -213,3 +214,10 @@ def test_a_kit_written_with_its_files_inside_gives_the_same_poster(tmp_path):
 def test_a_bad_kit_is_refused_with_its_cause(tmp_path, entries, cause):
     with pytest.raises(EmphasisError, match=cause):
         make_poster(SALE, kit=write_kit(tmp_path, **entries))
+
+
+@pytest.mark.parametrize(
+    "typed", ["green", "008000", "rgb(0 128 0)", "rgb(0, 128, 0)", "hsl(120deg 100% 25%)"]
+)
+def test_a_colour_is_read_as_css_reads_it(typed):
+    assert parse_colour(typed) == "#008000"

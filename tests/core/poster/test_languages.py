@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -112,3 +113,28 @@ def test_an_editable_svg_has_each_line_whole_and_in_reading_order(text, shape):
     texts = ElementTree.fromstring(poster.file(EDITABLE_SVG)).findall(".//{*}text")
     assert len(texts) == len(poster.composition.rows)
     assert " ".join("".join(line.itertext()) for line in texts) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("Büyük indirim", "BÜYÜKİNDİRİM"),
+        ("Yeni indirim geldi", "YENİİNDİRİMGELDİ"),
+        ("Visit Istanbul in spring", "VISITISTANBULINSPRING"),
+    ],
+)
+def test_a_few_words_get_the_capitals_of_their_likeliest_language(fast, text, shown):
+    assert "".join(lines(fast(text, always=text), look="headline")) == shown
+
+
+def test_a_korean_particle_stays_with_a_closing_quote():
+    marked = document('"여름 축제"를 놓치지 마세요', {"여름", "축제"})
+    assert any("축제”를" in line for line in lines(marked, look="marker", shape="300x300"))
+
+
+def test_a_slanted_letter_does_not_overprint_the_next_typeface():
+    marked = document('BTS와 "여름 축제"를', {"여름", "축제"})
+    (row,) = make_poster(marked, look="marker", shape="4000x400").composition.rows
+    inks = [[part.ink(glyph) for glyph in part.run.glyphs] for part in row if part.run.glyphs]
+    assert len(inks) > 3
+    assert all(one[-1].right < other[0].left for one, other in pairwise(inks))

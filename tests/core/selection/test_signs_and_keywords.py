@@ -55,6 +55,10 @@ def test_kept_bold_gains_no_sign(fast):
         ("İstanbul bugün çok güzel", "istanbul", ["İstanbul"]),
         ("SICAK ekmek burada", "sıcak", ["SICAK"]),
         ("GROSSE STRASSE hier", "Straße", ["STRASSE"]),
+        ("Μεγάλη προσφορά τον Μάιο", "ΠΡΟΣΦΟΡΑ", ["προσφορά"]),
+        ("ΜΕΓΑΛΗ ΠΡΟΣΦΟΡΑ ΓΙΑ ΟΛΟΥΣ", "όλους", ["ΟΛΟΥΣ"]),
+        ("ΖΕΣΤΟ ΤΣΑΪ ΕΔΩ", "τσάι", ["ΤΣΑΪ"]),
+        ("η μέρα ή η νύχτα", "Ή", ["ή"]),
         ("Big 𝗦𝗮𝗹𝗲 today", "sale", ["𝗦𝗮𝗹𝗲"]),
     ],
 )
