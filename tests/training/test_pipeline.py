@@ -88,7 +88,7 @@ def test_no_text_is_predicted_by_a_model_that_trained_on_it(tiny, tmp_path, monk
     texts = read_data(FEW_TEXTS).train
     texts += texts[:8]
 
-    def watched_fit(learner, indices):
+    def watched_fit(learner, indices, _checkpoints):
         learner.seen = {texts[index].key for index in indices}
         return fit(learner, indices)
 
