@@ -20,9 +20,10 @@ NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 LINE_END = re.compile(r"\r{1,2}\n|\r")
 """Every kind but `\\n` alone."""
 
-# Offered every encoding that it knows, chardet misreads short Western files.
+# Offered every encoding that it knows, chardet misreads short Western files. Mac Roman is left out
+# because it ties with Windows-1252 on English with curly quotes, and wins the tie.
 _UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-_ENCODINGS = [*_UNICODE, "utf-32-le", "utf-32-be", "cp1252", "mac-roman", "cp1251"]
+_ENCODINGS = [*_UNICODE, "utf-32-le", "utf-32-be", "cp1252", "cp1251"]
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:

@@ -15,6 +15,7 @@ from training.distillation import sources
 from training.evaluation.phrases import read_held_out_lines
 from training.evaluation.report import read_report
 from training.learning import loop
+from training.packaging import shipping
 from training.pipeline import train
 from training.recipes.loading import load_recipe, parse_recipe
 from training.runs.events import read_events
@@ -108,6 +109,14 @@ def test_a_style_learns_names_with_signs_in_them_and_leaves_other_lines_plain(ti
     assert not any(b"we shut" in path.read_bytes() for path in run.model_folder.glob("*.json"))
 
 
-@pytest.mark.parametrize("name", SHIPPED_MODELS)
-def test_each_shipped_model_is_what_its_preset_built(name):
+def test_a_graph_that_the_default_model_has_too_is_shipped_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(shipping, "ASSETS", tmp_path)
+    shipping.ship(ASSETS / "models" / "fast", "fast")
+    shipping.ship(ASSETS / "models" / "fast", "prose")
+    assert len(list(tmp_path.rglob("*.onnx"))) == 1
+    assert Emphasizer.load(tmp_path / "models" / "prose")("Go far").selection
+
+
+@pytest.mark.parametrize("name", ["distfuse", "two-stage"])
+def test_the_papers_systems_are_what_their_presets_built(name):
     assert parse_recipe(read_report(ASSETS / "models" / name).recipe, name) == load_recipe(name)

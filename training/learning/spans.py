@@ -25,7 +25,7 @@ from training.evaluation.scoring import by_example
 from training.learning.loop import Progress
 from training.learning.losses import SHORT_TEXT, span_loss
 from training.learning.network import Network
-from training.recipes.parts import MemberRecipe
+from training.recipes.parts import MemberRecipe, SpanRecipe
 from training.recipes.recipe import Recipe
 
 _Corpora = dict[str, list[TargetText]]
@@ -44,10 +44,7 @@ class SpanLearner(Network):
         taught: Sequence[TargetText],
     ) -> None:
         super().__init__(member, backbone, SpanHead)
-        self._weights, self._swap_rate = (
-            recipe.corpora,
-            recipe.spans.swap_rate if recipe.spans else 0,
-        )
+        self._weights, self._spans = recipe.corpora, recipe.spans or SpanRecipe()
         self._examples, self._ranked, self._taught = examples, ranked, taught
 
     def fit(self, texts: Sequence[int], checkpoints: Path | None = None) -> Progress:
@@ -56,7 +53,7 @@ class SpanLearner(Network):
             every = gold | {"unlabelled": list(self._taught)}
             yield from self.train(
                 lambda batch: self._loss(batch) / teaching.batch_size,
-                lambda: self._batches(every, teaching.batch_size),
+                lambda: self._batches(every, self._weights, teaching.batch_size),
                 teaching.epochs,
                 checkpoints,
                 is_distilling=True,
@@ -64,7 +61,7 @@ class SpanLearner(Network):
         size = recipe.batch_size_for(len(texts))
         yield from self.train(
             lambda batch: self._loss(batch) / size,
-            lambda: self._batches(gold, size),
+            lambda: self._batches(gold, self._weights | self._spans.second_stage, size),
             recipe.epochs_for(sum(len(self._examples[t].tokens) for t in texts) // SHORT_TEXT + 1),
             checkpoints,
         )
@@ -92,10 +89,10 @@ class SpanLearner(Network):
             corpora[example.corpus].append(text)
         return dict(corpora)
 
-    def _batches(self, corpora: _Corpora, size: int) -> list[list[TargetText]]:
+    def _batches(self, corpora: _Corpora, weights: Mapping[str, float], size: int) -> list[list[TargetText]]:
         """One epoch's. A batch has texts of like length, and as many pieces as `size` quotes."""
-        augmenter = Augmenter(corpora, int(torch.randint(2**31, ())), self._swap_rate, self._words)
-        texts = list(self._draw(corpora, augmenter))
+        augmenter = Augmenter(corpora, int(torch.randint(2**31, ())), self._spans.swap_rate, self._words)
+        texts = list(_draw(corpora, weights, augmenter))
         augmenter.rng.shuffle(texts)
         batches: list[list[TargetText]] = [[]]
         for text in sorted(texts, key=_estimated_pieces):
@@ -110,12 +107,6 @@ class SpanLearner(Network):
         pieces = (piece.lstrip("▁Ġ") for piece in self.backbone.tokenizer.get_vocab())
         return sorted(piece for piece in pieces if re.fullmatch("[a-z]+", piece))
 
-    def _draw(self, corpora: _Corpora, augmenter: Augmenter) -> Iterator[TargetText]:
-        for name, texts in corpora.items():
-            times, part = divmod(self._weights.get(name, 1.0), 1)
-            for text in texts * int(times) + augmenter.rng.sample(texts, round(part * len(texts))):
-                yield from augmenter.augment(text, name)
-
     def _loss(self, batch: Sequence[TargetText]) -> Tensor:
         logits = self._logits([text.passage for text in batch])
         targets = [torch.from_numpy(text.targets) for text in batch]
@@ -129,6 +120,15 @@ class SpanLearner(Network):
         with sdpa_kernel(SDPBackend.MATH):
             logits: Tensor = self.head(self.read(pieces), features)
         return logits
+
+
+def _draw(
+    corpora: _Corpora, weights: Mapping[str, float], augmenter: Augmenter
+) -> Iterator[TargetText]:
+    for name, texts in corpora.items():
+        times, part = divmod(weights.get(name, 1.0), 1)
+        for text in texts * int(times) + augmenter.rng.sample(texts, round(part * len(texts))):
+            yield from augmenter.augment(text, name)
 
 
 def _estimated_pieces(text: TargetText) -> int:

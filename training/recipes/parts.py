@@ -127,13 +127,15 @@ class MemberRecipe(BackboneRecipe):
 
 
 class SpanRecipe(SpanSettings):
-    """All but `swap_rate` say only how the trained network is read."""
+    """All but the last two say only how the trained network is read."""
 
     literal: bool = False
     floor: Share = 0.5
     fitted_on: tuple[str, ...] = ()
     """The corpora whose held-out texts settle the threshold. By default, all that have phrases."""
     swap_rate: Share = 0.0
+    second_stage: dict[str, Positive] = {}
+    """Other weights for some corpora, in the epochs that follow the teachers'."""
 
     @property
     def settings(self) -> SpanSettings:

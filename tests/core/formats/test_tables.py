@@ -60,7 +60,7 @@ def cells(batch):
 SAVINGS = {
     "plain.csv": delimited(),
     "semicolons.csv": delimited(";", end="\r\n").encode("cp1252"),
-    "mac.csv": delimited(end="\r").encode("mac-roman"),
+    "mac.csv": delimited(end="\r").encode(),
     "bom.CSV": delimited(quoting=csv.QUOTE_ALL).encode("utf-8-sig"),
     "unicode.tsv": delimited("\t").encode("utf-16"),
     "no-bom.tsv": delimited("\t").encode("utf-16-le"),
