@@ -112,7 +112,7 @@ def test_a_fusion_with_no_dev_set_is_taken_apart_on_its_held_out_texts(report, t
     held_out = read_report(folder).results[0].out_of_fold["mean"].value
     assert ours["mean"] == pytest.approx(held_out, abs=1e-3)
     assert list(record["agreement"]) == ["bert", "distilbert"]
-    assert "refit on all the texts" in ours["caveat"]
+    assert "trained again on all the texts" in ours["caveat"]
     assert ours["caveat"] in (folder / "README.md").read_text()
     assert read_analysis(folder).split == "held-out"
 
