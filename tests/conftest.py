@@ -11,6 +11,7 @@ from contextlib import contextmanager  # noqa: E402
 
 import pytest  # noqa: E402
 from filelock import FileLock  # noqa: E402
+from huggingface_hub import constants  # noqa: E402
 from hypothesis import HealthCheck, settings  # noqa: E402
 
 from emphasis_app.cli.main import main  # noqa: E402
@@ -45,6 +46,13 @@ def home(tmp_path_factory):
     folder = tmp_path_factory.mktemp("home")
     os.environ |= {"EMPHASIS_HOME": str(folder), "HF_HOME": str(folder / "hub")}
     return folder
+
+
+@pytest.fixture(autouse=True)
+def empty_hub_cache(request, home, monkeypatch):
+    """What this machine has downloaded must not decide, say, whether `multilingual` steps in."""
+    if not request.node.get_closest_marker("backbones"):
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(home / "hub" / "hub"))
 
 
 @pytest.fixture(scope="session")

@@ -1,8 +1,8 @@
 """CommonMark that reads back as the text itself, with exactly the selection in bold.
 
 Only what a parser would read as syntax is escaped, so `first_name` and `#sale` stay as they are.
-GitHub's tables and strikethrough count as syntax. A template's tag or an address keeps its `_`, `*`
-and `~` even where they pair up, since with a backslash it would no longer work.
+GitHub's tables and strikethrough count as syntax. A template's tag or an address keeps its
+underscores even where they pair up, since with a backslash it would no longer work.
 """
 
 import re
@@ -33,6 +33,8 @@ _SYNTAX = re.compile(
 )
 # `<<First name>>` is a mail merge's field.
 _TAG_START = re.compile(r"(?!(?<=<)<[\w ]+>>)<(?=[A-Za-z/!?]|[^\s<>]*@[\w.-]+>)")
+# Mailchimp's tag would read as italics, but escaped it would no longer be filled in.
+_MERGE_TAG = re.compile(r"(?<!\*)\*\|[\w:]+\|\*(?!\*)")
 
 
 def to_markdown(document: Document) -> str:
@@ -71,9 +73,8 @@ def _syntax(draft: str) -> Iterator[int]:
 
     for found in _SYNTAX.finditer(draft):
         yield from range(*found.span("number_end" if found["number_end"] else 0))
-    verbatim = {place for found in TAG_OR_ADDRESS.finditer(draft) for place in range(*found.span())}
     if draft.count("`") > 1:
-        yield from set(places("`")) - verbatim
+        yield from places("`")
     if "[" in draft:
         yield from places(r"\](?=\()", draft.index("["))
     if "]:" in draft:  # It could define a link.
@@ -83,8 +84,10 @@ def _syntax(draft: str) -> Iterator[int]:
     yield from (tag.start() for tag in _TAG_START.finditer(draft) if tag.start() < last_end)
     for bold in re.finditer(f"{_STARS}.*?{_STARS}", draft):
         yield from (place for place in range(*bold.span()) if draft[place] == "*")
-    for sign in "*_~":
+    for sign, kept_in in (("*", _MERGE_TAG), ("_", TAG_OR_ADDRESS)):
+        verbatim = {place for found in kept_in.finditer(draft) for place in range(*found.span())}
         yield from set(_paired(draft, sign)) - verbatim
+    yield from _paired(draft, "~")
 
 
 def _paired(draft: str, sign: str) -> Iterator[int]:

@@ -27,7 +27,7 @@ def test_any_string_gives_words_that_slice_back_and_finite_shares(fast, text):
         assert text[word.start : word.end] == word.text
         assert math.isfinite(word.score)
         assert 0 <= word.score <= 1
-        assert not (word.selected and word.is_punctuation)
+    assert all(any(map(str.isalnum, phrase.text)) for phrase in document.phrases)
     for _, words in groupby(document.words, lambda word: word.passage):
         assert sum(word.score for word in words) == pytest.approx(1, abs=1e-5)
 

@@ -27,7 +27,7 @@ _RATES = {
     "lower-case author": 0.2,
     "speaker": 0.07,
     "name's word": 0.3,
-    "plain word": 0.1,
+    "plain word": 0.15,
 }
 _CREDITS = ("— {}", "—{}", "- {}", "-- {}", "~ {}", "({})", "by {}", "{}", "{}", "{}", "{}")
 _CHINESE_CREDITS = ("——{}", "——{}", "—{}", "（{}）", "{}")
@@ -47,8 +47,8 @@ class Augmenter:
     def augment(self, text: TargetText, corpus: str) -> list[TargetText]:
         if corpus == "slides":  # A line often comes without its slide.
             return list(map(text.part, text.lines)) if self._happens("one line") else [text]
-        if self._swap_rate:
-            text = self._with_words_swapped(self._with_spans_swapped(text))
+        if self._swap_rate:  # A house style is not retyped: its capitals may be what it goes by.
+            return [self._with_words_swapped(self._with_spans_swapped(text))]
         retyped = self._retyped(text)
         is_chinese_quote = corpus == "foreign-lines" and _is_chinese(text.tokens[0])
         if (corpus == "quotations" or is_chinese_quote) and self._happens("author"):
@@ -112,11 +112,17 @@ class Augmenter:
             if is_bold and token.istitle() and token.isalpha() and self._happens("name's word"):
                 return self.rng.choice(self._words).capitalize()
             if not is_bold and token.islower() and token.isalpha() and self._happens("plain word"):
-                return self.rng.choice(self._words)
+                return self.rng.choice(self.rng.choice((self._words, self._words_of_names)))
             return token
 
         bold = (text.targets[:, MESSAGE] > 0).tolist()
         return replace(text, tokens=tuple(map(swapped, text.tokens, bold)))
+
+    @cached_property
+    def _words_of_names(self) -> Sequence[str]:
+        """In lower case, they show that it is the capital that makes a name."""
+        tokens = (token for own in self._spans.values() for span in own for token in span.tokens)
+        return [token.lower() for token in tokens if token.istitle()] or self._words
 
     @cached_property
     def _authors(self) -> dict[bool, list[str]]:

@@ -89,9 +89,13 @@ class SpanLearner(Network):
             corpora[example.corpus].append(text)
         return dict(corpora)
 
-    def _batches(self, corpora: _Corpora, weights: Mapping[str, float], size: int) -> list[list[TargetText]]:
+    def _batches(
+        self, corpora: _Corpora, weights: Mapping[str, float], size: int
+    ) -> list[list[TargetText]]:
         """One epoch's. A batch has texts of like length, and as many pieces as `size` quotes."""
-        augmenter = Augmenter(corpora, int(torch.randint(2**31, ())), self._spans.swap_rate, self._words)
+        augmenter = Augmenter(
+            corpora, int(torch.randint(2**31, ())), self._spans.swap_rate, self._words
+        )
         texts = list(_draw(corpora, weights, augmenter))
         augmenter.rng.shuffle(texts)
         batches: list[list[TargetText]] = [[]]

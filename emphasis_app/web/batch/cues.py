@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from emphasis_app.web.batch.pinning import PlacedWord, pinnable_text
@@ -56,7 +57,7 @@ def cue_list(
         chosen = next((number for number, cue in enumerate(cues) if cue.document.selection), 0)
     figure = problem
     if style and captions:
-        framed = min(captions, key=lambda caption: abs(caption.start - cues[chosen].start))
+        framed = min(captions, key=partial(_distance, cues[chosen]))
         figure = _frame(framed, style) + ("" if is_styled else _ONLY_AS_ASS)
     items = "".join(_item(number, cue, number == chosen) for number, cue in enumerate(cues))
     return f'<div class="cues"><figure>{figure}</figure><div>{items}</div></div>'
@@ -69,6 +70,12 @@ def _cue(caption: Caption) -> Cue:
         words += [replace(w, start=w.start + len(text), end=w.end + len(text)) for w in each.words]
         text += each.timed.text
     return Cue(caption.start, caption.end, Document(text, tuple(words), ""))
+
+
+def _distance(cue: Cue, caption: Caption) -> tuple[bool, int]:
+    """Of the captions that a long cue is split into, one with bold shows the most."""
+    has_its_bold = cue.start <= caption.start < cue.end and bool(_cue(caption).document.selection)
+    return not has_its_bold, abs(caption.start - cue.start)
 
 
 def _starts_in(cue: Cue, texts: slice) -> bool:

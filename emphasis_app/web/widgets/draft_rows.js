@@ -54,7 +54,7 @@ function origin({ tab, time }) {
 /** @param {Entry["draft"]} draft */
 function belongings(draft) {
   const kit = [...Object.keys(draft.kit?.files ?? {}), ...Object.values(draft.kit?.colours ?? {})];
-  const pins = pinsInText(draft).map(({ word, on }) => (on ? word : `not ${word}`));
+  const pins = pinsInText(draft).map(({ word, on }) => (on ? word : `${word} (off)`));
   const named = pins.length > PINS_NAMED ? [...pins.slice(0, PINS_NAMED), `${pins.length - PINS_NAMED} more`] : pins;
   const placed = placementsOf(draft).map(({ start, part }) => `${listed([part])}: ${draft.text.slice(start).trim().match(FIRST_WORD)}…`);
   return [...(kit.length ? [`kit: ${listed(kit)}`] : []), ...(pins.length ? [`pins: ${named.join(", ")}`] : []), ...placed];

@@ -172,7 +172,7 @@ def test_a_model_that_is_loading_says_so_and_the_old_poster_goes(page):
 
 
 def test_the_keyboard_passes_through_cleanly(page):
-    expect(page.locator('#heatmap [tabindex="0"]')).to_have_count(1)
+    expect(page.locator('#heatmap .word[tabindex="0"]')).to_have_count(1)
     page.get_by_label("The best few").first.check()
     slider = page.locator("#amount .count input[type=range]")
     slider.focus()

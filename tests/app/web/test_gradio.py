@@ -19,6 +19,7 @@ STATES = r"\.dark |:has\(:focus-visible\)|:focus-visible|:has\(input:disabled\)"
 
 def test_the_page_has_what_the_styles_and_the_bridge_look_for(page):
     open_tab(page, "Train")
+    page.get_by_label("Cross-validate backbones").check()
     expect(page.get_by_label("Epochs")).to_be_visible()
     styles = re.sub(r"/\*.*?\*/|@media[^{]*\{", "", (WEB / "gradio.css").read_text(), flags=re.S)
     selectors = [re.sub(STATES, "", found) for found in re.findall(r"([^{}]+)\{", styles)]

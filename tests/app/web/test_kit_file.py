@@ -1,6 +1,7 @@
 """A kit goes into its file and comes back whole. The workers' tasks run in this process."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from pathlib import Path
 
@@ -33,7 +34,9 @@ def files():
 def send(files, tmp_path):
     def send_file(key, data):
         (tmp_path / "sent").write_bytes(data)
-        anyio.run(files.read, key, key, tmp_path / "sent", tmp_path / "answer")
+        with ThreadPoolExecutor() as thread:  # Playwright may have an event loop in this one.
+            paths = (tmp_path / "sent", tmp_path / "answer")
+            thread.submit(anyio.run, files.read, key, key, *paths).result()
         return json.loads((tmp_path / "answer").read_text())
 
     return send_file

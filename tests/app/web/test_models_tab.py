@@ -4,7 +4,6 @@ import shutil
 import numpy as np
 import pytest
 from playwright.sync_api import expect
-from training.evaluation.caveats import Caveats
 
 from emphasis_app.web.models import charts
 from emphasis_app.web.models.scores import scores_section
@@ -15,6 +14,7 @@ from tests.support.tiny import FAMILIES
 from training.analysis.measured import MeasuredModel
 from training.evaluation.report import read_report
 from training.migrations.format_1 import read_bold_lines_as_format_1
+from training.recipes.caveats import Caveats
 
 
 def plots(page):

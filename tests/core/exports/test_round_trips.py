@@ -14,16 +14,16 @@ from tests.support.parsers import READERS
 from tests.support.strategies import any_text, documents, text_without_controls
 
 
-def has_unescaped_signs(format, text):
-    """Markdown leaves these as typed in a tag or an address, where a parser may pair them up."""
-    return format == "markdown" and re.search("[*_~`]", "".join(TAG_OR_ADDRESS.findall(text)))
+def has_unescaped_underscores(format, text):
+    """Markdown leaves them as typed in a tag or an address, where a parser may pair them up."""
+    return format == "markdown" and "_" in "".join(TAG_OR_ADDRESS.findall(text))
 
 
 @pytest.mark.parametrize("format", READERS)
 @settings(max_examples=500)
 @given(marked=documents(text_without_controls))
 def test_a_real_parser_reads_back_the_text_and_exactly_the_selection(format, marked):
-    assume(not has_unescaped_signs(format, marked.text))
+    assume(not has_unescaped_underscores(format, marked.text))
     text, bold = READERS[format](export(marked, format))
     assert text == marked.text
     assert "".join(bold.split()) == "".join("".join(word.text for word in marked.selection).split())
@@ -32,7 +32,7 @@ def test_a_real_parser_reads_back_the_text_and_exactly_the_selection(format, mar
 @pytest.mark.parametrize("format", READERS)
 @given(marked=documents(any_text))
 def test_only_characters_that_markup_cannot_hold_are_replaced(format, marked):
-    assume(not has_unescaped_signs(format, marked.text))
+    assume(not has_unescaped_underscores(format, marked.text))
     assert READERS[format](export(marked, format))[0] == without_controls(marked.text)
 
 

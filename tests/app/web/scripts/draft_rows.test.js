@@ -23,7 +23,7 @@ test("drafts of one text name the settings in which they differ, and no others",
 test("pins and kits are spelt out", () => {
   const pins = [{ start: 0, word: "Go", on: true }, { start: 3, word: "far", on: false }];
   const kit = { colours: { accent: "#112233" }, files: { strong_font: "abc" } };
-  assert.deepEqual(abouts({ text: "Go far", pins }, { text: "Go far", kit }), ["pins: Go, not far", "kit: strong font, #112233"]);
+  assert.deepEqual(abouts({ text: "Go far", pins }, { text: "Go far", kit }), ["pins: Go, far (off)", "kit: strong font, #112233"]);
   assert.deepEqual(abouts({ text: "Go far", placements: [{ start: 3, part: "small_print" }] }), ["small print: far…"]);
 });
 
