@@ -32,6 +32,7 @@ def miniature(preset, tiny, teacher):
         family = next(own for name, own in FAMILY_OF_NAME.items() if name in part["backbone"])
         part |= {"backbone": str(tiny(family)), "revision": None, "reading": {"layers": [1, 2]}}
         if "epochs" in part:
+            part["first_tuned_layer"] = min(part["first_tuned_layer"], 1)
             part |= {"epochs": min(part["epochs"], 2), "name": f"{family}-{number}"}
         if "teaching" in part:
             part["teaching"] |= {"teachers": [str(teacher)]}

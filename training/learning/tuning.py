@@ -13,7 +13,11 @@ def make_tunable(backbone: Backbone, recipe: MemberRecipe) -> dict[str, nn.Param
     """The parameters to train, under the names that a member's folder stores them by."""
     if recipe.tuning == "full":
         named = backbone.model.named_parameters()
-        return {name: p for name, p in named if layer_number(name) >= recipe.first_tuned_layer}
+        if tuned := {n: p for n, p in named if layer_number(n) >= recipe.first_tuned_layer}:
+            return tuned
+        raise EmphasisError(
+            f"{recipe.backbone} has no layer {recipe.first_tuned_layer}. Lower first_tuned_layer."
+        )
     from peft import LoraConfig, inject_adapter_in_model
 
     layers = recipe.reading.layer_numbers(backbone.depth)

@@ -17,12 +17,14 @@ from emphasis_app.web.widgets.table_question import question
 from emphasis_core import EmphasisError
 from emphasis_core.formats.tables.table import AmbiguousError
 
+_COST = "About 80 lines will do. It takes a few minutes, and the first time downloads 500 MB."
+
 
 def build(access: Access, password: gr.Textbox) -> Callable[[gr.Dropdown], None]:
     """Lays the form out. What it returns makes a new job the run that is watched."""
     upload = gr.File(label="Your texts, with their bold", height=140, elem_id="style-file")
     pickers = TablePickers()
-    markup(hint(f"{UPLOAD_HELP} About 80 lines will do, and take a few minutes."))
+    markup(hint(f"{UPLOAD_HELP} {_COST}"))
     title = gr.Textbox(label="Name of the style", placeholder="Optional", max_lines=1)
     teach = gr.Button("Learn from this file", variant="primary")
     problem = markup(elem_id="style-problem", elem_classes="collapsing")

@@ -134,7 +134,7 @@ def test_a_style_shows_its_held_out_lines_and_opens_in_studio(visiting, own_home
     (own_home / "numbers.txt").write_text("\n".join(number_lines()))
     fields = JobForm.for_style(None).recipe().model_dump(mode="json")
     tiny_backbone = {"backbone": str(tiny("bert")), "revision": None, "reading": {"layers": [1, 2]}}
-    fields["members"][0] |= tiny_backbone | {"epochs": 3}
+    fields["members"][0] |= tiny_backbone | {"epochs": 3, "first_tuned_layer": 1}
     texts, port = own_home / "numbers.txt", free_port()
     train(open_run(own_home / "runs" / "mine", parse_recipe(fields, "test"), texts=texts))
     with visiting([*EMPHASIS, "serve", "--port", str(port)], port) as page:
