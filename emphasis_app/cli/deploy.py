@@ -24,6 +24,7 @@ _ROOT = Path(__file__).resolve().parents[2]
 _PATTERNS = (
     "app.py",
     "README.md",
+    "CHANGELOG.md",
     "LICENSE",
     _REQUIREMENTS,
     "packages.txt",
@@ -35,6 +36,7 @@ _PATTERNS = (
     "emphasis_app/**/*.svg",
     "emphasis_core/**/*.py",
     "training/**/*.py",
+    "training/migrations/*.txt",
     "assets/**/*",
 )
 

@@ -10,6 +10,7 @@ import pytest
 from tests.support.making import ROOT
 
 HEAVY = ["torch", "spacy", "transformers", "gradio", "pandas", "uharfbuzz", "huggingface_hub"]
+HEAVY += ["bidi", "fontTools", "PIL", "pydyf", "tinycss2", "lxml", "openpyxl", "pysubs2"]
 # A module that is None cannot be imported, just as if it were not installed.
 WITHOUT_HEAVY = [
     sys.executable,
