@@ -61,7 +61,11 @@ def test_every_typed_case_is_shown_as_typed(page, fast):
         write(page, text)
         assert page.locator("#heatmap .heatmap").inner_text() == text
         assert heatmap_scores(page) == expected_scores(fast(text))
-        assert page.locator("#heatmap .notice").all_inner_texts() == list(fast(text).notices)
+        # The page gives the library's reasons, each with a remedy of its own.
+        shown = page.locator("#heatmap .notice").all_inner_texts()
+        assert [notice.split(". ")[0] for notice in shown] == [
+            notice.split(". ")[0] for notice in fast(text).notices
+        ]
         expect(markdown(page)).to_have_value(export(fast(text), "markdown"))
 
 
