@@ -128,11 +128,12 @@ class Emphasizer:
             (with_language(d, () if rule.literal else config.languages), rule) for d in documents
         ]
         foreign = [number for number, (each, _) in enumerate(scored) if not each.is_understood]
-        known = languages_at_hand() if foreign and self._open_multilingual else ()
-        foreign = [number for number in foreign if scored[number][0].language in known]
-        if foreign and self._open_multilingual:
-            again = self._open_multilingual()._score([texts[number] for number in foreign], genre)
-            for number, result in zip(foreign, again, strict=True):
+        if not foreign or not self._open_multilingual:
+            return scored
+        known = languages_at_hand()
+        if readable := [number for number in foreign if scored[number][0].language in known]:
+            again = self._open_multilingual()._score([texts[number] for number in readable], genre)
+            for number, result in zip(readable, again, strict=True):
                 scored[number] = result
         return scored
 
