@@ -1,6 +1,6 @@
 """Open a model folder of any kind. This is the only place that asks which kind it is."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from emphasis_core.errors import EmphasisError, brief, explaining_missing_packages
@@ -15,8 +15,11 @@ from emphasis_core.models.configs import (
     read_config,
     verify,
 )
-from emphasis_core.models.protocol import Model
+from emphasis_core.models.fusion import fuse, fusion_weights
+from emphasis_core.models.onnx_model import OnnxModel, OnnxSpanModel
+from emphasis_core.models.protocol import Model, Scores
 from emphasis_core.models.settings import SpanSettings
+from emphasis_core.text.passage import Passage
 
 
 def open_model(folder: Path, open_member: Callable[[str], Model] | None = None) -> Model:
@@ -33,6 +36,26 @@ def open_model(folder: Path, open_member: Callable[[str], Model] | None = None) 
         raise damaged(folder, brief(error)) from error
 
 
+class Fusion(Model):
+    def __init__(self, config: FusionConfig, members: Mapping[str, Model]) -> None:
+        self.config, self.members = config, members
+
+    def predict(self, passages: Sequence[Passage]) -> list[Scores]:
+        return [fuse(self.config, scores) for scores in predict_members(self.members, passages)]
+
+
+def predict_members(
+    members: Mapping[str, Model], passages: Sequence[Passage]
+) -> list[dict[str, Scores]]:
+    """For each passage, each member's scores. ONNX graphs have no work to share."""
+    if not all(isinstance(member, OnnxModel) for member in members.values()):
+        from emphasis_core.networks.fused_members import predict_each
+
+        return predict_each(members, passages)
+    by_member = [member.predict(passages) for member in members.values()]
+    return [dict(zip(members, scores, strict=True)) for scores in zip(*by_member, strict=True)]
+
+
 def showing_progress(names: Sequence[str]) -> Iterator[str]:
     """On a terminal, a bar names each while it loads."""
     from tqdm import tqdm
@@ -44,15 +67,11 @@ def showing_progress(names: Sequence[str]) -> Iterator[str]:
 
 
 def _build(folder: Path, config: ModelConfig, open_member: Callable[[str], Model] | None) -> Model:
-    # Imported on demand, so that an ONNX model never loads torch.
+    # Networks are imported on demand, so that an ONNX model never loads torch.
     match config:
         case OnnxConfig(spans=SpanSettings() as spans):
-            from emphasis_core.models.onnx_model import OnnxSpanModel
-
             return OnnxSpanModel(folder, spans)
         case OnnxConfig():
-            from emphasis_core.models.onnx_model import OnnxModel
-
             return OnnxModel(folder)
         case MemberConfig(spans=SpanSettings() as spans):
             from emphasis_core.networks.span_member import SpanMember
@@ -67,9 +86,6 @@ def _build(folder: Path, config: ModelConfig, open_member: Callable[[str], Model
 
             return TwoStage(folder, config)
         case FusionConfig():
-            from emphasis_core.models.fusion import fusion_weights
-            from emphasis_core.networks.fused_members import Fusion
-
             fusion_weights(config, config.members)  # Fails now if the logits do not fit.
             if open_member:
                 return Fusion(config, {name: open_member(name) for name in config.members})

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from emphasis_core.errors import EmphasisError
 from emphasis_core.models.catalog import Entry
-from emphasis_core.models.configs import FusionConfig
+from emphasis_core.models.configs import FusionConfig, MemberConfig, OnnxConfig
 from emphasis_core.models.settings import Checkpoint, Tuning
 
 
@@ -38,8 +38,8 @@ class Ensemble:
     def groups(self) -> list[BackboneGroup]:
         members: dict[tuple[Checkpoint, Tuning], dict[str, Entry]] = {}
         for name, entry in zip(self.config.members, self.entry.members, strict=True):
-            if run := entry.config.backbone_pass:
-                members.setdefault((run.checkpoint, run.tuning), {})[name] = entry
+            if isinstance(config := entry.config, MemberConfig | OnnxConfig):
+                members.setdefault((config.backbone, config.tuning), {})[name] = entry
         return [
             BackboneGroup(name, checkpoint, sets)
             for name, ((checkpoint, _), sets) in zip(

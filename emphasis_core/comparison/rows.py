@@ -8,8 +8,8 @@ import numpy as np
 
 from emphasis_core.comparison.ensemble import BackboneGroup, Ensemble
 from emphasis_core.document import Document, Structure, build_document
-from emphasis_core.models.fusion import POOLS, fuse, fusion_weights, raw_pools
-from emphasis_core.models.protocol import Scores, blend
+from emphasis_core.models.fusion import POOLS, backbone_scores, fuse, fusion_weights, raw_pools
+from emphasis_core.models.protocol import Scores
 from emphasis_core.text.language import detect_language, language_doubts
 from emphasis_core.text.splitting import TypedPassage
 
@@ -150,6 +150,8 @@ def input_weights(ensemble: Ensemble, groups: Sequence[BackboneGroup]) -> dict[s
 
 
 def group_scores(ensemble: Ensemble, group: BackboneGroup, scores: MemberScores) -> list[Scores]:
-    weights = fusion_weights(ensemble.config, list(group.members))[: len(group.members)]
     by_passage = zip(*(scores[name] for name in group.members), strict=True)
-    return [blend(sets, weights) for sets in by_passage]
+    return [
+        backbone_scores(ensemble.config, dict(zip(group.members, sets, strict=True)))
+        for sets in by_passage
+    ]

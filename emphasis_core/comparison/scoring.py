@@ -5,7 +5,7 @@ from pathlib import Path
 
 from emphasis_core.comparison.ensemble import BackboneGroup, Ensemble
 from emphasis_core.comparison.rows import Comparison, MemberScores, compare_scores
-from emphasis_core.loading import open_model, showing_progress
+from emphasis_core.loading import open_model, predict_members, showing_progress
 from emphasis_core.models.catalog import Entry, find_model
 from emphasis_core.models.protocol import Model, Scores
 from emphasis_core.reading.reader import split_by_role
@@ -45,8 +45,6 @@ def compare(
 def score_group(
     group: BackboneGroup, passages: Sequence[Passage], opener: Opener = open_entry
 ) -> MemberScores:
-    from emphasis_core.networks.fused_members import predict_each  # It imports torch.
-
     members = {name: opener(entry) for name, entry in group.members.items()}
-    by_passage = predict_each(members, passages)
+    by_passage = predict_members(members, passages)
     return {name: [scores[name] for scores in by_passage] for name in members}

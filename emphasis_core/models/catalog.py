@@ -21,6 +21,7 @@ DEFAULT_MODEL = "fast"
 SHIPPED_MODELS = {
     DEFAULT_MODEL: "Any English text",
     "distfuse": "The DistFuse paper's ensemble",
+    "distfuse-small": "A small ensemble, with no download",
     "two-stage": "The two-stage paper's ranker",
     "prose": "Slides and prose",
     "multilingual": "Other languages",

@@ -85,6 +85,7 @@ class _OneBackboneConfig(BaseConfig):
 
 class OnnxConfig(_OneBackboneConfig):
     kind: Literal["onnx"] = "onnx"
+    tuning: Tuning = "full"
 
 
 class MemberConfig(_OneBackboneConfig):

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from emphasis_core.models.configs import FusionConfig
-from emphasis_core.models.protocol import Scores, normalize
+from emphasis_core.models.protocol import Scores, blend, normalize
 
 POOLS = ("mean", "max", "min")
 
@@ -32,6 +32,11 @@ def fusion_weights(config: FusionConfig, present: Sequence[str]) -> Scores:
     logits = dict(zip((*config.members, *POOLS), config.logits, strict=True))
     kept = np.array([logits[name] for name in (*present, *POOLS)])
     return normalize(np.exp(kept - kept.max()))
+
+
+def backbone_scores(config: FusionConfig, scores: Mapping[str, Scores]) -> Scores:
+    """What one backbone says of a passage: its members' strengths, weighted as in the fusion."""
+    return blend(list(scores.values()), fusion_weights(config, list(scores))[: len(scores)])
 
 
 def fuse(config: FusionConfig, scores: Mapping[str, Scores]) -> Scores:

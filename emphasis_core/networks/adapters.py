@@ -7,6 +7,7 @@ from functools import partial
 
 from torch import Tensor, nn
 from torch.nn.functional import linear
+from transformers.pytorch_utils import Conv1D
 
 from emphasis_core.networks.weights import Weights
 
@@ -40,10 +41,12 @@ class TunedWeights:
             yield
 
     def merge_into(self, model: nn.Module) -> None:
-        """Make the changes for good, in a model of `nn.Linear` maps that nobody else uses."""
+        """Make the changes for good, in a model that nobody else uses."""
         model.load_state_dict(self.weights, strict=False)
         for module, (down, up) in self.adapters.items():
-            model.get_parameter(f"{module}.weight").data += up @ down
+            linear_map = model.get_submodule(module)
+            change = (up @ down).T if isinstance(linear_map, Conv1D) else up @ down
+            linear_map.get_parameter("weight").data += change
 
 
 def _add_adapter(

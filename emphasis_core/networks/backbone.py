@@ -4,7 +4,7 @@ import re
 import threading
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import ExitStack, suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -72,7 +72,7 @@ class Backbone:
         self.device = best_device()
         with explaining_device_errors(self.device):
             self.model.to(self.device)
-        self.is_int8 = False
+        self.is_int8 = self.is_int4 = False
         if int8:
             self.to_int8(int8, partial(open_text_model, folder, config))
         positions = getattr(text_config, "max_position_embeddings", None) or MOST_PIECES
@@ -99,11 +99,14 @@ class Backbone:
             ids, offsets = encoded["input_ids"], encoded["offset_mapping"]
         else:
             ids, offsets = self._split_without_offsets(passage)
-        if not self.tokenizer.num_special_tokens_to_add():
-            # A decoder's first position soaks up attention, so no word should stand there.
-            start = self._special_pieces("bos", "eos")[:1]
-            ids, offsets = start + ids, [(0, 0)] * len(start) + offsets
+        ids, offsets = self.added_start + ids, [(0, 0)] * len(self.added_start) + offsets
         return Pieces.from_offsets(passage, ids[: self._most_pieces], offsets[: self._most_pieces])
+
+    @cached_property
+    def added_start(self) -> list[int]:
+        """A decoder's first position soaks up attention, so no word should stand there."""
+        has_its_own = self.tokenizer.num_special_tokens_to_add()
+        return [] if has_its_own else self._special_pieces("bos", "eos")[:1]
 
     def _special_pieces(self, *roles: str) -> list[int]:
         """Those that the tokenizer has."""

@@ -1,10 +1,8 @@
-"""A fusion as a model: its members run together, and their scores are fused."""
+"""Run a fusion's members together, so that those on one frozen backbone share its pass."""
 
 from collections import ChainMap
 from collections.abc import Iterable, Mapping, Sequence
 
-from emphasis_core.models.configs import FusionConfig
-from emphasis_core.models.fusion import fuse
 from emphasis_core.models.protocol import Model, Scores, SharedBatch
 from emphasis_core.networks.backbone import Backbone
 from emphasis_core.networks.batching import in_batches
@@ -14,15 +12,6 @@ from emphasis_core.text.passage import Passage
 
 # Such backbones read each passage alone. A small batch lets other callers have their turn.
 _INT8_BATCH_SIZE = 4
-
-
-class Fusion(Model):
-    def __init__(self, config: FusionConfig, members: Mapping[str, Model]) -> None:
-        self.config = config
-        self.members = members
-
-    def predict(self, passages: Sequence[Passage]) -> list[Scores]:
-        return [fuse(self.config, scores) for scores in predict_each(self.members, passages)]
 
 
 def predict_each(

@@ -170,6 +170,6 @@ def test_the_paper_preset_prunes_nothing(tiny, tmp_path):
 
 
 def test_the_estimate_refuses_what_the_job_would(tiny):
-    plan = recipe(tiny("t5"), system="member", export="onnx", serve="refit", defaults=PLAIN_HEAD)
-    with pytest.raises(EmphasisError, match="T5 backbone cannot be exported"):
+    plan = recipe(tiny("xlnet"), system="member", export="onnx", defaults=PLAIN_HEAD)
+    with pytest.raises(EmphasisError, match="XLNet backbone cannot be exported"):
         estimate_seconds(plan, read_data(SAMPLE).train)

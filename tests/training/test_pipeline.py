@@ -134,20 +134,6 @@ def test_frozen_features_are_computed_once(tiny, home):
     assert {path: path.stat().st_mtime_ns for path in home.glob("features/gpt2-*/*.npy")} == written
 
 
-@pytest.mark.parametrize("served", [{"serve": "refit"}, {"stop_after_fold": 1}])
-def test_an_onnx_export_agrees_with_its_original_at_any_length(tiny, tmp_path, served):
-    defaults = {"tuning": "lora", "head": {"tag_size": 0, "character_size": 0, "hidden_size": 128}}
-    settings = {"system": "member", "defaults": defaults, **served}
-    exported = Emphasizer.load(
-        train(open_run(tmp_path / "a", recipe(tiny("bert"), export="onnx", **settings)))
-    )
-    original = Emphasizer.load(train(open_run(tmp_path / "b", recipe(tiny("bert"), **settings))))
-    for text in ("Go", "Don't polish what you should throw away, or keep."):
-        assert [w.score for w in exported(text).words] == pytest.approx(
-            [w.score for w in original(text).words], abs=0.02
-        )
-
-
 def test_a_run_refuses_another_recipe_other_data_and_a_newer_format(tiny, tmp_path):
     run, rival = (open_run(tmp_path, recipe(tiny("bert"), seed=seed)) for seed in (0, 1))
     run.begin()

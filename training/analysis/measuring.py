@@ -7,7 +7,7 @@ from emphasis_core.comparison.scoring import score_group
 from emphasis_core.loading import open_model
 from emphasis_core.models.catalog import Entry
 from emphasis_core.models.configs import FusionConfig
-from emphasis_core.models.fusion import fuse
+from emphasis_core.models.fusion import backbone_scores, fuse
 from emphasis_core.models.protocol import Scores, blend
 from training.analysis.slices import gains_by_slice
 from training.analysis.stored import Analysis, FusionAnalysis, Predictions, Split, rounded
@@ -48,18 +48,19 @@ def analyse_fusion(
     analysis, counted = analyse_scores(examples, fused, split), headline_texts(examples)
     examples, by_text = [examples[i] for i in counted], [by_text[i] for i in counted]
 
-    def mean_of(members: Collection[str]) -> Predictions:
-        return Predictions.of(examples, [blend([text[m] for m in members]) for text in by_text])
+    def alone_as(members: Collection[str]) -> Predictions:
+        own = ({member: text[member] for member in members} for text in by_text)
+        return Predictions.of(examples, [backbone_scores(config, text) for text in own])
 
     def fused_without(absent: Collection[str]) -> Predictions:
         present = ({m: own for m, own in text.items() if m not in absent} for text in by_text)
         return Predictions.of(examples, [fuse(config, text) for text in present])
 
-    alone = {name: mean_of(members) for name, members in backbones.items()}
+    alone = {name: alone_as(members) for name, members in backbones.items()}
     best = max(alone, key=lambda name: alone[name].matches.mean)
     whole = fused_without(()).matches
     fusion = FusionAnalysis(
-        average=mean_of(config.members),
+        average=Predictions.of(examples, [blend(list(text.values())) for text in by_text]),
         backbones=alone,
         members={m: rounded(text[m] for text in by_text) for m in config.members if split == "dev"},
         best_backbone=best,

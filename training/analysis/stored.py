@@ -80,7 +80,7 @@ class Slice(StrictModel):
 class FusionAnalysis(StrictModel):
     average: Predictions
     backbones: dict[str, Predictions]
-    """Each is the mean of that backbone's members."""
+    """Each is the mean of that backbone's members, weighted as in the fusion."""
     members: dict[str, list[list[float]]]
     """Their strengths for dev, with which Compare takes a text apart without the backbones."""
     best_backbone: str

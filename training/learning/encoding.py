@@ -15,6 +15,7 @@ from emphasis_core.networks.token_features import TokenFeatures, token_features
 from emphasis_core.text.passage import Passage
 from training.data.example import Example
 from training.learning.features import frozen_features
+from training.learning.int4 import round_backbone
 from training.recipes.parts import MemberRecipe
 
 
@@ -40,6 +41,8 @@ class EncodedCorpus:
         self.backbone = Backbone(
             recipe.backbone, recipe.revision, recipe.reading if is_read_in_int8 else None
         )
+        if recipe.int4_backbone:
+            round_backbone(self.backbone)
         self._tagger = open_tagger(tagger, ASSETS) if recipe.head.tag_size else None
         encoded = self.encoded([example.passage for example in examples])
         self.gold = [each.scored(e.shares) for each, e in zip(encoded, examples, strict=True)]

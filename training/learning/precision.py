@@ -9,14 +9,14 @@ from emphasis_core.networks.backbone import Backbone
 
 
 def training_precision(backbone: Backbone) -> str:
-    """A backbone in int8 is read just as it will be served."""
-    if backbone.is_int8:
-        return "int8"
+    """A quantised backbone is read just as it will be served."""
+    if backbone.is_int8 or backbone.is_int4:
+        return "int8" if backbone.is_int8 else "int4"
     return "bfloat16" if uses_bfloat16(backbone.device) else "float32"
 
 
 def in_training_precision(backbone: Backbone) -> torch.autocast:
-    return in_bfloat16(backbone.device, not backbone.is_int8)
+    return in_bfloat16(backbone.device, training_precision(backbone) == "bfloat16")
 
 
 def in_bfloat16(device: torch.device, enabled: bool = True) -> torch.autocast:

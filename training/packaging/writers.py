@@ -1,11 +1,13 @@
 """Write each system's weights, and predict with what was written."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from emphasis_core.loading import open_model, predict_members
 from emphasis_core.models.checkpoints import describe
 from emphasis_core.models.configs import (
     WEIGHTS_FILE,
@@ -13,19 +15,19 @@ from emphasis_core.models.configs import (
     OnnxConfig,
     TwoStageConfig,
     member_folder,
+    write_config,
 )
-from emphasis_core.models.fusion import POOLS, fuse, fusion_weights
-from emphasis_core.models.onnx_model import OnnxModel, OnnxSpanModel
+from emphasis_core.models.fusion import POOLS, backbone_scores, fuse, fusion_weights
 from emphasis_core.models.protocol import Model, Scores, blend
+from emphasis_core.models.settings import Precision
 from emphasis_core.models.spans import SpanModel
-from emphasis_core.networks.fused_members import predict_each
 from emphasis_core.networks.member import Member
 from emphasis_core.networks.span_member import SpanMember
 from emphasis_core.networks.two_stage import TwoStage
 from emphasis_core.networks.weights import join_folds, save_weights
 from emphasis_core.text.passage import Passage
 from training.analysis.measuring import analyse_fusion
-from training.evaluation.report import MemberRecord
+from training.evaluation.report import MemberRecord, Role
 from training.evaluation.scoring import by_example, score_examples
 from training.learning.fusion import Predictions, cross_validate_fusion, fit_fusion
 from training.learning.member_folder import write_member
@@ -37,26 +39,19 @@ from training.runs.run import Run
 from training.runs.trial import Trial
 from training.search.study import Search
 
+_Combine = Callable[[Predictions], Scores]
+
 
 def write_single(run: Run, search: Search, folder: Path) -> WrittenModel:
     (trial,) = search.best()
     if run.recipe.two_stage:
         return _write_two_stage(run, run.recipe.two_stage, trial, folder)
     (recipe,), spans, dev = run.recipe.members, run.recipe.spans, run.data.dev or []
-    config: ModelConfig
-    model: Model
-    if run.recipe.export == "onnx":
-        with tempfile.TemporaryDirectory() as original:
-            member = _write_member(run, recipe, trial, Path(original))
-        export_onnx(member, folder)
-        config = OnnxConfig(backbone=member.config.backbone, spans=member.config.spans)
-        model = OnnxSpanModel(folder, spans.settings) if spans else OnnxModel(folder)
-        baselines = [
-            Predicted("the same in float32", "baseline", None, score_examples(member, dev))
-        ]
-    else:
-        model = member = _write_member(run, recipe, trial, folder)
-        config, baselines = member.config, []
+    member, config, model = _write_member(run, recipe, trial, folder)
+    baselines = []
+    if model is not member and not recipe.int4_backbone:
+        exact = score_examples(member, dev)
+        baselines.append(Predicted("the same in float32", "baseline", None, exact))
     system = Predicted(recipe.label, "system", trial.out_of_fold(), score_examples(model, dev))
     if spans and isinstance(model, SpanModel):
         selection = fit_to_spans(run, spans, trial.predicted(), by_example(model.outputs, dev))
@@ -75,11 +70,12 @@ def write_fusion(run: Run, searches: Sequence[Search], folder: Path) -> WrittenM
         members = {}  # One backbone at a time, so that large ones need not all fit in memory.
         for rank, trial in enumerate(search.best(), start=1):
             name = f"{recipe.label}-{rank}"
-            members[name] = _write_member(run, recipe, trial, member_folder(folder, name))
-            records.append(member_record(name, trial.backbone, trial.number, members[name]))
+            own_folder = member_folder(folder, name)
+            member, _, members[name] = _write_member(run, recipe, trial, own_folder)
+            records.append(member_record(name, trial.backbone, trial.number, member))
             for text, scores in zip(held_out, trial.out_of_fold(), strict=True):
                 text[name] = scores
-        for text, by_member in zip(dev, predict_each(members, passages), strict=True):
+        for text, by_member in zip(dev, predict_members(members, passages), strict=True):
             text |= by_member
     config = fit_fusion(held_out, run.held_out, run.recipe.fusion, run.recipe.seed)
     fused = cross_validate_fusion(held_out, run.held_out, run.recipe.fusion, run.recipe.seed)
@@ -88,11 +84,20 @@ def write_fusion(run: Run, searches: Sequence[Search], folder: Path) -> WrittenM
         recipe.label: [record.name for record in records if record.backbone == recipe.label]
         for recipe in run.recipe.members
     }
+
+    def part(name: str, role: Role, members: Sequence[str], combine: _Combine) -> Predicted:
+        on_held_out, on_dev = (
+            [combine({member: text[member] for member in members}) for text in texts]
+            for texts in (held_out, dev)
+        )
+        return Predicted(name, role, on_held_out, on_dev)
+
+    weighted = partial(backbone_scores, config)
     predicted = [
         Predicted("DistFuse", "system", fused, fused_dev),
-        Predicted("plain average", "baseline", *_means(config.members, held_out, dev)),
-        *(Predicted(b, "backbone", *_means(own, held_out, dev)) for b, own in backbones.items()),
-        *(Predicted(name, "member", *_means([name], held_out, dev)) for name in config.members),
+        part("plain average", "baseline", config.members, lambda own: blend(list(own.values()))),
+        *(part(name, "backbone", members, weighted) for name, members in backbones.items()),
+        *(part(name, "member", [name], weighted) for name in config.members),
     ]
     analysis = (
         analyse_fusion(run.data.dev, fused_dev, config, backbones, dev)
@@ -108,14 +113,25 @@ def write_fusion(run: Run, searches: Sequence[Search], folder: Path) -> WrittenM
 
 def _write_member(
     run: Run, recipe: MemberRecipe, trial: Trial, folder: Path
-) -> Member | SpanMember:
-    # An export quantises for itself, and is measured against the exact weights.
-    precision = "float32" if run.recipe.export == "onnx" else run.recipe.precision
+) -> tuple[Member | SpanMember, ModelConfig, Model]:
+    """The member as it was trained, and the config and the model that the folder now holds."""
     folds = trial.served_weights(run.recipe.serving(recipe))
     chosen = recipe.with_parameters(trial.parameters)
     spans = run.recipe.spans and run.recipe.spans.settings
-    config = write_member(folder, chosen, folds, run.recipe.tagger, precision, spans)
-    return SpanMember(folder, config, spans) if spans else Member(folder, config)
+
+    def write(place: Path, precision: Precision) -> Member | SpanMember:
+        config = write_member(place, chosen, folds, run.recipe.tagger, precision, spans)
+        return SpanMember(place, config, spans) if spans else Member(place, config)
+
+    if run.recipe.export != "onnx":
+        member = write(folder, run.recipe.precision)
+        return member, member.config, member
+    with tempfile.TemporaryDirectory() as original:
+        member = write(Path(original), "float32")  # An export quantises for itself.
+    export_onnx(member, folder, recipe.int4_backbone)
+    config = OnnxConfig(backbone=member.config.backbone, tuning=recipe.tuning, spans=spans)
+    write_config(folder, config)
+    return member, config, open_model(folder)
 
 
 def _write_two_stage(run: Run, recipe: TwoStageRecipe, trial: Trial, folder: Path) -> WrittenModel:
@@ -142,15 +158,6 @@ def member_record(
     layers = member.config.reading.layer_numbers(member.backbone.depth)
     by_layer = dict(zip(layers, np.mean(weights, axis=0).round(4).tolist(), strict=True))
     return MemberRecord(name=name, backbone=backbone, trial=trial, layer_weights=by_layer)
-
-
-def _means(
-    names: Sequence[str], held_out: Sequence[Predictions], dev: Sequence[Predictions]
-) -> tuple[list[Scores], list[Scores]]:
-    def mean(text: Predictions) -> Scores:
-        return blend([text[name] for name in names])
-
-    return list(map(mean, held_out)), list(map(mean, dev))
 
 
 def _dev_passages(run: Run) -> list[Passage]:

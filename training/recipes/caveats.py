@@ -17,7 +17,7 @@ class Caveats(StrictModel):
 def caveats_of(recipe: Recipe, has_quotes_dev: bool) -> Caveats:
     dev = phrases = ""
     if has_quotes_dev and recipe in map(load_recipe, SHIPPED_MODELS):
-        dev = "Nothing was trained or fitted on dev, but dev scores influenced the recipe."
+        dev = "No label of dev was trained or fitted on, but dev scores influenced the recipe."
     if recipe.spans and recipe.spans.crowd == "slides":
         dev = "It is made for slides and documents, and these texts are quotes."
     if recipe.spans and not recipe.spans.literal:

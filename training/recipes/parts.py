@@ -60,6 +60,7 @@ class MemberRecipe(BackboneRecipe):
     tuning: Tuning = "full"
     first_tuned_layer: OptionalSize = 0
     int8_backbone: bool = False
+    int4_backbone: bool = False
     uncased: bool = False
     lora_rank: Size = 8
     lora_scale: Positive = 2.0

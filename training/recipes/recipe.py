@@ -126,16 +126,31 @@ class Recipe(StrictModel):
             raise ValueError("the two-stage ranker has no search, so search.trials must be 1")
         if len({part.label.lower() for part in self.trained}) < len(self.trained):
             raise ValueError("two members have the same name, so give one of them a `name`")
-        if self.export == "onnx":
-            one_model = self.serving(self.parts[0]) == "refit" or self.folds_trained == 1
-            if self.system not in ("member", "spans") or not one_model:
+        return self
+
+    @model_validator(mode="after")
+    def _check_export(self) -> Self:
+        for member in (each for each in self.trained if isinstance(each, MemberRecipe)):
+            can_round = self.export == "onnx" and member.tuning == "frozen" and not self.spans
+            if member.int4_backbone and (member.int8_backbone or not can_round):
                 raise ValueError(
-                    'export = "onnx" needs system = "member" or "spans", '
-                    'with serve = "refit" or stop_after_fold = 1'
+                    'int4_backbone needs export = "onnx" and tuning = "frozen", '
+                    "without int8_backbone or [spans]"
                 )
-            if self.members[0].uncased:
+        if self.export != "onnx":
+            return self
+        if self.two_stage:
+            raise ValueError('the two-stage ranker needs export = "safetensors"')
+        for member in self.members:
+            is_one_model = self.serving(member) == "refit" or self.folds_trained == 1
+            if not is_one_model and (member.tuning != "frozen" or self.spans):
+                raise ValueError(
+                    'export = "onnx" holds one backbone, so a tuned member or a span model needs '
+                    'serve = "refit" or stop_after_fold = 1'
+                )
+            if member.uncased:
                 raise ValueError('export = "onnx" cannot be used with uncased')
-            if self.members[0].head.tag_size or self.members[0].head.character_size:
+            if member.head.tag_size or member.head.character_size:
                 raise ValueError(
                     'export = "onnx" needs a head with tag_size and character_size of 0'
                 )
