@@ -5,15 +5,19 @@ from argparse import ArgumentParser, Namespace
 
 from emphasis_app.cli.options import MODEL_HELP
 from emphasis_core.comparison.rows import Comparison
-from emphasis_core.comparison.scoring import DEFAULT_ENSEMBLE, compare, find_ensemble
+from emphasis_core.comparison.scoring import compare, find_ensemble
+from emphasis_core.errors import has_torch
 from emphasis_core.exports.record import json_line
 from emphasis_core.exports.segments import without_controls
+from emphasis_core.models.catalog import LARGE_ENSEMBLE, SMALL_ENSEMBLE
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("text", metavar="TEXT")
     parser.add_argument(
-        "--model", default=DEFAULT_ENSEMBLE, help=f"a fusion: {MODEL_HELP} (default: %(default)s)"
+        "--model",
+        default=LARGE_ENSEMBLE if has_torch() else SMALL_ENSEMBLE,
+        help=f"a fusion: {MODEL_HELP} (default: %(default)s)",
     )
     parser.add_argument(
         "--backbones", metavar="A,B", help="fuse only these, and download no others (default: all)"

@@ -9,10 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from emphasis_app.cli.options import MODEL_HELP
-from emphasis_core.comparison.scoring import DEFAULT_ENSEMBLE
 from emphasis_core.errors import EmphasisError
 from emphasis_core.exports.segments import without_controls
-from emphasis_core.models.catalog import Entry, find_model, list_models
+from emphasis_core.models.catalog import LARGE_ENSEMBLE, Entry, find_model, list_models
 from training.analysis import conclusions
 from training.analysis.bench import Bench
 from training.analysis.measured import MeasuredModel
@@ -28,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "model",
         nargs="?",
-        default=DEFAULT_ENSEMBLE,
+        default=LARGE_ENSEMBLE,
         metavar="MODEL",
         help=f"{MODEL_HELP} (default: %(default)s)",
     )

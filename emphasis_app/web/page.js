@@ -3,10 +3,10 @@
 import { mendKeyboard, update } from "./gradio_bridge.js";
 import { compareDrafts, sentToCompare, studioDrafts } from "./services/drafts.js";
 import { addressOfTab } from "./services/links.js";
-import { ARRIVAL } from "./services/visit.js";
+import { ARRIVAL, OF_THIS_TAB } from "./services/visit.js";
 
-/** @type {string | undefined} Studio's text when Compare last took it. */
-let handedOver;
+// Where Studio's text is kept as it was when Compare last saw it.
+const HANDED_OVER = "emphasis-handed-to-compare";
 let openTab = "studio";
 let opensOnCompare = ARRIVAL.get("tab") === "compare";
 
@@ -23,12 +23,12 @@ export function start(tabs) {
 export function opened(tab) {
   if (tab === openTab) return; // The first tab is announced as the page loads, before or after `start`.
   openTab = tab;
-  history.replaceState(null, "", addressOfTab(location.href, tab));
+  history.replaceState(history.state?.tab === tab ? history.state : null, "", addressOfTab(location.href, tab));
   if (tab === "compare") void followStudio();
 }
 
 export function compareStudiosText() {
-  handedOver = undefined;
+  OF_THIS_TAB.remove(HANDED_OVER);
   document.documentElement.scrollIntoView(); // Unlike scrollTo, it also scrolls a page that frames ours.
   return update({ selected: "compare" });
 }
@@ -37,9 +37,10 @@ export function compareStudiosText() {
 async function followStudio() {
   await Promise.all([studioDrafts.opened, compareDrafts.opened]);
   const { text } = studioDrafts.current;
-  const keepsItsOwn = text === handedOver || (opensOnCompare && compareDrafts.wasResumed);
+  const keepsItsOwn = text === OF_THIS_TAB.get(HANDED_OVER) || (opensOnCompare && compareDrafts.wasResumed);
   const sent = sentToCompare.splice(0).at(-1);
-  if (sent || !keepsItsOwn) compareDrafts.borrow({ text: sent ?? text });
-  handedOver = text;
+  if (sent) compareDrafts.borrow(sent, sent);
+  else if (!keepsItsOwn) compareDrafts.borrow({ text });
+  OF_THIS_TAB.set(HANDED_OVER, text);
   opensOnCompare = false;
 }

@@ -23,8 +23,7 @@ from emphasis_app.web.studio import tab as studio
 from emphasis_app.web.studio.file_routes import file_routes
 from emphasis_app.web.studio.handlers import Studio
 from emphasis_app.web.train import tab as train
-from emphasis_core.comparison.scoring import DEFAULT_ENSEMBLE
-from emphasis_core.models.catalog import DEFAULT_MODEL
+from emphasis_core.models.catalog import DEFAULT_MODEL, LARGE_ENSEMBLE, SMALL_ENSEMBLE
 
 MAX_WAITING_REQUESTS = 64
 
@@ -44,10 +43,10 @@ def build_page(access: Access, *, preload: bool = False) -> tuple[gr.Blocks, lis
     model_cache = ModelCache(is_owner)
     # This loads the language detector and the finder of addresses too.
     model_cache.emphasizer(DEFAULT_MODEL)("La primera tecla no espera: example.org")
-
+    model_cache.model(model_cache.entry(SMALL_ENSEMBLE))
     loader = Loader(model_cache)
     if preload:
-        loader.load([model_cache.entry(DEFAULT_ENSEMBLE)])
+        loader.load([model_cache.entry(LARGE_ENSEMBLE)])
     workers = Workers(has_left)
     downloads, kit_files = Downloads(is_owner), KitFiles(workers)
     handlers = Studio(model_cache, downloads, loader, kit_files, workers)

@@ -17,7 +17,13 @@ class BackboneGroup:
 
     name: str
     checkpoint: Checkpoint
+    tuning: Tuning
     members: dict[str, Entry]
+
+    @property
+    def kind(self) -> str:
+        """In words, as in "RoBERTa, tuned"."""
+        return self.checkpoint.family + ("" if self.tuning == "frozen" else ", tuned")
 
 
 @dataclass(frozen=True)
@@ -41,10 +47,8 @@ class Ensemble:
             if isinstance(config := entry.config, MemberConfig | OnnxConfig):
                 members.setdefault((config.backbone, config.tuning), {})[name] = entry
         return [
-            BackboneGroup(name, checkpoint, sets)
-            for name, ((checkpoint, _), sets) in zip(
-                _names(list(members)), members.items(), strict=True
-            )
+            BackboneGroup(name, *key, sets)
+            for name, (key, sets) in zip(_names(list(members)), members.items(), strict=True)
         ]
 
     def choose(self, names: str | None) -> list[BackboneGroup]:

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from emphasis_core.comparison.ensemble import BackboneGroup, Ensemble
-from emphasis_core.document import Document, Structure, build_document
+from emphasis_core.document import Document, Structure, build_document, with_language
 from emphasis_core.models.fusion import POOLS, backbone_scores, fuse, fusion_weights, raw_pools
 from emphasis_core.models.protocol import Scores
-from emphasis_core.text.language import detect_language, language_doubts
+from emphasis_core.text.language import language_doubts
 from emphasis_core.text.splitting import TypedPassage
 
 MemberScores = Mapping[str, Sequence[Scores]]
@@ -117,9 +117,9 @@ def compare_scores(
             text, typed_passages, token_scores, ensemble.entry.name, structure
         )
         if name == FUSED:
-            language = detect_language(text)
-            doubts = language_doubts(language, ensemble.config.languages)
-            document = replace(document, language=language, notices=doubts)
+            document = with_language(document)
+            doubts = language_doubts(document.language, ensemble.config.languages)
+            document = replace(document, notices=doubts)
         return Row(name, weights.get(name), document, totals)
 
     def strengths(pool: int) -> list[Scores]:

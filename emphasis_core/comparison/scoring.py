@@ -8,10 +8,10 @@ from emphasis_core.comparison.rows import Comparison, MemberScores, compare_scor
 from emphasis_core.loading import open_model, predict_members, showing_progress
 from emphasis_core.models.catalog import Entry, find_model
 from emphasis_core.models.protocol import Model, Scores
+from emphasis_core.models.spans import SpanModel
 from emphasis_core.reading.reader import split_by_role
 from emphasis_core.text.passage import Passage
 
-DEFAULT_ENSEMBLE = "distfuse"
 # The most that a server compares for a visitor.
 MAX_COMPARED_CHARACTERS = 1000
 
@@ -31,10 +31,11 @@ def compare(
     text: str,
     backbones: str | None = None,
     opener: Opener = open_entry,
+    lender: SpanModel | None = None,
 ) -> Comparison:
     """`backbones` holds names with commas between them. Only those are opened, one at a time."""
     groups = ensemble.choose(backbones)
-    typed_passages, structure = split_by_role(text, ensemble.config.passages)
+    typed_passages, structure = split_by_role(text, ensemble.config.passages, lender)
     passages = [typed_passage.passage for typed_passage in typed_passages]
     by_name, scores = {group.name: group for group in groups}, dict[str, Sequence[Scores]]()
     for name in showing_progress(list(by_name)) if opener is open_entry else by_name:

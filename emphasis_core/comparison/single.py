@@ -55,11 +55,13 @@ class SingleFindings(StrictModel):
             document = build_document(text, passages, (r.final for r in rankings), "", structure)
         else:
             document = next(score_texts([text], model, kind, "", lender=lender))
-        return cls(
-            text=text,
-            words=[(word.score, word.strength, word.role) for word in document.words],
-            steps=[Steps.of(text, *pair) for pair in zip(passages, rankings, strict=False)],
-        )
+        steps = [Steps.of(text, *pair) for pair in zip(passages, rankings, strict=False)]
+        return cls.of_document(document, steps)
+
+    @classmethod
+    def of_document(cls, document: Document, steps: Sequence[Steps] = ()) -> "SingleFindings":
+        words = [(word.score, word.strength, word.role) for word in document.words]
+        return cls(text=document.text, words=words, steps=list(steps))
 
     def document(self, model: str) -> Document:
         words = (

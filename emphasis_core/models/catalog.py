@@ -16,12 +16,12 @@ from emphasis_core.models.configs import (
 )
 from emphasis_core.models.settings import Checkpoint
 
-DEFAULT_MODEL = "fast"
+DEFAULT_MODEL, LARGE_ENSEMBLE, SMALL_ENSEMBLE = "fast", "distfuse", "distfuse-small"
 # Each with what it is for.
 SHIPPED_MODELS = {
     DEFAULT_MODEL: "Any English text",
-    "distfuse": "The DistFuse paper's ensemble",
-    "distfuse-small": "A small ensemble, with no download",
+    LARGE_ENSEMBLE: "The DistFuse paper's ensemble",
+    SMALL_ENSEMBLE: "A small ensemble",
     "two-stage": "The two-stage paper's ranker",
     "prose": "Slides and prose",
     "multilingual": "Other languages",

@@ -1,7 +1,6 @@
 """The model that steps in for other languages when the user has named none."""
 
-from importlib.util import find_spec
-
+from emphasis_core.errors import has_torch
 from emphasis_core.models.catalog import Entry, find_model
 
 MULTILINGUAL = "multilingual"
@@ -9,7 +8,7 @@ MULTILINGUAL = "multilingual"
 
 def languages_at_hand() -> tuple[str, ...]:
     """Those that `multilingual` reads, or none if it would need a download or an install."""
-    if not all(map(find_spec, ("torch", "transformers", "huggingface_hub"))):
+    if not has_torch():
         return ()
     from emphasis_core.models.checkpoints import is_at_hand
 

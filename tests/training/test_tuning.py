@@ -5,10 +5,14 @@ import torch
 from transformers import BertConfig, BertModel, MambaConfig, MambaModel
 
 from emphasis_core import EmphasisError
+from emphasis_core.models.settings import LayerRange
+from emphasis_core.networks.backbone import Backbone
+from emphasis_core.text.passage import Passage
 from tests.support.making import recipe
 from tests.support.tiny import SIZES
 from training.data.sources import SAMPLE, read_data
 from training.learning.encoding import EncodedCorpus
+from training.learning.lower_layers import LowerLayers
 from training.learning.member import MemberLearner
 
 
@@ -46,3 +50,15 @@ def test_a_tokenizer_with_more_pieces_than_embeddings_gets_one_line(tiny, tmp_pa
     BertModel(BertConfig(vocab_size=50, **SIZES)).save_pretrained(folder)
     with pytest.raises(EmphasisError, match="embeddings for only 50"):
         learner_of(folder)
+
+
+@pytest.mark.parametrize("family", ["bert", "xlm-roberta", "modernbert", "t5"])
+def test_skipping_the_layers_under_the_adapters_changes_no_vector(tiny, family):
+    backbone, reading = Backbone(str(tiny(family))), LayerRange(layers=(3, 3))
+    lower = LowerLayers(backbone, reading)
+    texts = (["Go"], ["Stay", "wildly", "curious", "."], ["Keep", "asking"])
+    pieces = [backbone.split(Passage.from_tokens(tokens)) for tokens in texts]
+    for batch in (pieces[:2], pieces[1:], pieces):
+        with lower.skipped(backbone, batch):
+            skipping = backbone.read(batch, reading)
+        torch.testing.assert_close(skipping, backbone.read(batch, reading))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from emphasis_core.comparison.scoring import DEFAULT_ENSEMBLE
+from emphasis_core.models.catalog import LARGE_ENSEMBLE
 from training.analysis.agreement import Agreement, pairwise_agreement
 from training.analysis.measured import MeasuredModel
 from training.analysis.ranking import Standing, rank
@@ -104,7 +104,7 @@ class Bench:
 
     @property
     def _fusions(self) -> list[MeasuredModel]:
-        names = (self.subject.name, DEFAULT_ENSEMBLE)
+        names = (self.subject.name, LARGE_ENSEMBLE)
         return [model for model in self._ranked if model.entry.members and model.name in names]
 
 

@@ -20,12 +20,10 @@ def which_is_best(bench: Bench) -> str:
     best, *rest = ours
     if not rest:
         return f"{best.name} scores {best.mean:.1f}. Nothing else was scored on these texts."
-    sentences = [f"{best.name} is the best here, at {best.mean:.1f}.", _lead(best, rest)]
+    sentences = [f"{best.name} scores highest here, at {best.mean:.1f}.", _lead(best, rest)]
     backbones = [row for row in ours if row.kind == "backbone"]
     if backbones and backbones[0] is not best:
         sentences.append(_best_alone(backbones))
-    if published := [row for row in bench.ranking if row.kind == "published"]:
-        sentences.append(f"The best published figure shown is {published[0].mean:.1f}.")
     return " ".join(filter(None, sentences))
 
 
@@ -67,7 +65,7 @@ def where_fusion_helps(bench: Bench) -> str:
     gain, best = overall.gain, bench.fusion.best_backbone
     sentences = [
         f"{bench.ensemble.name} scores {abs(gain.value):.1f} points "
-        f"{'below' if gain.value < 0 else 'above'} its best backbone, {best}, "
+        f"{'below' if gain.value < 0 else 'above'} its highest-scoring backbone, {best}, "
         f"{'which is a real difference' if gain.is_clear else 'which could be chance'}."
     ]
     gains = [each.title for each in slices if each.is_clear and each.gain.value > 0]
@@ -118,11 +116,14 @@ def listed(names: Sequence[str], conjunction: str = "and") -> str:
 
 
 def _best_alone(backbones: Sequence[Standing]) -> str:
-    score = f"{backbones[0].mean:.1f}"
-    names = [row.name for row in backbones if f"{row.mean:.1f}" == score]
-    if names[1:]:
-        return f"The best backbones alone are {listed(names)}, tied at {score}."
-    return f"The best backbone alone is {names[0]}, at {score}."
+    first, *rest = backbones
+    close = sum(not (gain := first.gain_over(row)) or not gain.is_clear for row in rest)
+    if not close:
+        return f"The best backbone alone is {first.name}, at {first.mean:.1f}."
+    return (
+        f"No backbone alone is clearly best: {first.name} has {first.mean:.1f}, and "
+        f"{counted(close, 'other')} could be as good."
+    )
 
 
 def _lead(best: Standing, rest: Sequence[Standing]) -> str:

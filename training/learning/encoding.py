@@ -16,6 +16,7 @@ from emphasis_core.text.passage import Passage
 from training.data.example import Example
 from training.learning.features import frozen_features
 from training.learning.int4 import round_backbone
+from training.learning.lower_layers import LowerLayers
 from training.recipes.parts import MemberRecipe
 
 
@@ -43,6 +44,9 @@ class EncodedCorpus:
         )
         if recipe.int4_backbone:
             round_backbone(self.backbone)
+        # A student's unlabelled texts are too many to keep.
+        has_few_texts = recipe.tuning == "lora" and not recipe.teaching
+        self.lower_layers = LowerLayers(self.backbone, recipe.reading) if has_few_texts else None
         self._tagger = open_tagger(tagger, ASSETS) if recipe.head.tag_size else None
         encoded = self.encoded([example.passage for example in examples])
         self.gold = [each.scored(e.shares) for each, e in zip(encoded, examples, strict=True)]

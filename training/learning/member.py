@@ -1,6 +1,7 @@
 """One fold of one member, while it trains."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import cast
 
@@ -81,7 +82,9 @@ class MemberLearner(Network):
         device = self.backbone.device
         features = TokenFeatures.join([each.features for each in batch], device)
         if self.tuned:
-            return self.read([each.pieces for each in batch]), features
+            pieces, lower = [each.pieces for each in batch], self.corpus.lower_layers
+            with lower.skipped(self.backbone, pieces) if lower else nullcontext():
+                return self.read(pieces), features
         return torch.cat([cast(Tensor, each.vectors) for each in batch]).to(device), features
 
 

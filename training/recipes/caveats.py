@@ -29,8 +29,8 @@ def held_out_caveats(recipe: Recipe) -> list[str]:
     sentences = []
     if recipe.outside_teachers:
         sentences.append(
-            "It also learnt from other models. If those were trained on these texts, as the "
-            "shipped ones were on the quotes, the held-out scores are too high."
+            "It also learnt from other models' scores. If those were trained on these texts, as "
+            "the shipped ones were on the quotes, the held-out scores are too high."
         )
     if any(recipe.trials_of(part) > 1 for part in recipe.parts):
         sentences.append("The search chose by the held-out scores, which flatters them a little.")

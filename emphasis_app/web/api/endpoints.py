@@ -25,7 +25,7 @@ from emphasis_core.comparison.rows import compare_scores
 from emphasis_core.comparison.scoring import MAX_COMPARED_CHARACTERS
 from emphasis_core.comparison.stored import stored_findings
 from emphasis_core.exports.record import to_record
-from emphasis_core.models.catalog import DEFAULT_MODEL
+from emphasis_core.models.catalog import DEFAULT_MODEL, LARGE_ENSEMBLE
 from emphasis_core.poster.canvas import DEFAULT_SHAPE
 from emphasis_core.poster.looks import DEFAULT_LOOK
 from emphasis_core.reading.reader import split_by_role
@@ -65,9 +65,7 @@ def add_endpoints(model_cache: ModelCache, workers: Workers) -> None:
             stored = await run_sync(store().add, png)
             return gr.FileData(path=str(stored), orig_name=png.name, mime_type="image/png")
 
-    def compare(
-        text: str, model: str = scoring.DEFAULT_ENSEMBLE, backbones: str = ""
-    ) -> dict[str, Any]:
+    def compare(text: str, model: str = LARGE_ENSEMBLE, backbones: str = "") -> dict[str, Any]:
         """Give each backbone's scores and weight, and the fusion's. Commas separate `backbones`."""
         with _checked(text=(text, str), model=(model, str), backbones=(backbones, str)):
             if len(text) > MAX_COMPARED_CHARACTERS:

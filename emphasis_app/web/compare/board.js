@@ -5,6 +5,7 @@ import { oneAtATime } from "../services/one_at_a_time.js";
 import { find, findAll, targetOf } from "../widgets/dom.js";
 
 const POLL_MS = 400;
+const UNREACHABLE = '<p class="notice" role="status">The server cannot be reached. Your text is safe in this browser.</p>';
 
 /** @type {import("../gradio_bridge.js").View} */
 let view;
@@ -14,9 +15,10 @@ let view;
  */
 let subject = { model: "", text: "", word: null, findings: {}, problems: {} };
 let table = "";
+let showsSums = false;
 let poll = 0;
 const ticks = (/** @type {string} */ field) => drafts.current[field].map(String);
-const request = () => ({ ...subject, off: ticks("off"), also: ticks("also") });
+const request = () => ({ ...subject, shows_sums: showsSums, off: ticks("off"), also: ticks("also") });
 
 /** @param {import("../gradio_bridge.js").View} given */
 export function mount(given) {
@@ -42,24 +44,34 @@ function follow() {
   void draw();
 }
 
-// Each answer brings one more row. The next is asked for the newest text, which drops an older one.
+// Each answer brings more rows. The next is asked for the newest text, which drops an older one.
 const draw = oneAtATime(async () => {
   const asked = subject;
   clearTimeout(poll);
   const answer = await view.server.draw(request(), null);
-  view.element.toggleAttribute("data-stale", !answer || asked !== subject);
-  if (!answer) return void (poll = setTimeout(draw, 5 * POLL_MS));
+  if (!answer) {
+    if (view.element.hasAttribute("data-stale")) show(UNREACHABLE, "");
+    return void (poll = setTimeout(draw, 5 * POLL_MS));
+  }
+  if (asked !== subject) return;
   Object.assign(asked.findings, answer.findings);
   Object.assign(asked.problems, answer.problems);
   if (answer.more) void draw();
   else if (answer.waiting) poll = setTimeout(draw, POLL_MS);
-  view.draw(answer.html);
-  table = answer.table ?? "";
+  show(answer.html, answer.table ?? "");
+  view.element.removeAttribute("data-stale");
 });
+
+/** @type {(markup: string, asTable: string) => void} */
+function show(markup, asTable) {
+  view.draw(markup);
+  table = asTable;
+}
 
 /** @param {HTMLElement} word */
 function choose(word) {
   subject.word = Number(word.dataset.word);
+  showsSums = true;
   void draw();
 }
 
@@ -77,11 +89,17 @@ async function copyTable() {
 
 /** @param {MouseEvent} event */
 async function onClick(event) {
-  const target = targetOf(event, "[data-tick], [data-word], [data-get], [data-cancel], [data-copy]");
+  const target = targetOf(event, "[data-tick], [data-word], [data-get], [data-cancel], [data-copy], [data-sums], [data-model]");
   if (!target) return;
-  const { tick, name, word, get, cancel } = target.dataset;
+  const { tick, name, word, get, cancel, model } = target.dataset;
   if (word) return choose(target);
   if ("copy" in target.dataset) return copyTable();
+  if ("sums" in target.dataset) {
+    showsSums = !showsSums;
+    return draw();
+  }
+  if (model) drafts.edit({ model, off: [] });
+  if (model && get === undefined) return;
   if (tick) {
     const field = tick === "backbone" ? "off" : "also";
     const names = new Set(ticks(field));

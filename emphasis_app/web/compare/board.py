@@ -15,11 +15,11 @@ from emphasis_app.web.services.model_cache import ModelCache, missing_backbones
 from emphasis_core import EmphasisError
 from emphasis_core.comparison.ensemble import BackboneGroup, Ensemble
 from emphasis_core.comparison.findings import Findings
-from emphasis_core.comparison.scoring import DEFAULT_ENSEMBLE, MAX_COMPARED_CHARACTERS
+from emphasis_core.comparison.scoring import MAX_COMPARED_CHARACTERS
 from emphasis_core.comparison.single import SingleFindings
-from emphasis_core.comparison.stored import example_texts, stored_findings, stored_single
+from emphasis_core.comparison.stored import stored_findings, stored_single
 from emphasis_core.document import Document, Structure
-from emphasis_core.models.catalog import Entry
+from emphasis_core.models.catalog import LARGE_ENSEMBLE, SMALL_ENSEMBLE, Entry
 from emphasis_core.models.settings import Checkpoint
 from emphasis_core.reading.reader import split_by_role
 from emphasis_core.strict_model import StrictModel
@@ -27,17 +27,18 @@ from emphasis_core.text.splitting import TypedPassage, split_text
 
 
 class CompareDraft(StrictModel):
-    """`off` holds the backbones that were unticked, and `also` the single models ticked."""
+    """`off` holds the backbones that were unticked, and `also` the other models ticked."""
 
     text: str
-    model: str = DEFAULT_ENSEMBLE
+    model: str = SMALL_ENSEMBLE
     off: list[str] = []
     also: list[str] = []
 
 
 class Request(CompareDraft):
-    """The draft, with the word whose sum is shown and the rows that have been scored so far."""
+    """The draft, with what the visitor has unfolded and the rows that have been scored so far."""
 
+    shows_sums: bool = False
     word: int | None = None
     findings: dict[str, Findings | SingleFindings] = {}
     problems: dict[str, str] = {}
@@ -45,7 +46,7 @@ class Request(CompareDraft):
 
 @dataclass(frozen=True)
 class Contender:
-    """A backbone of the ensemble, or a single model shown beside it."""
+    """A backbone of the ensemble, or another model shown beside it."""
 
     key: str
     name: str
@@ -64,7 +65,7 @@ class Contender:
 
     @property
     def cost(self) -> int:
-        """A guess at its time, from the size of its backbone."""
+        """A guess at its time, from the size of its download."""
         return sum(backbone.download_bytes for backbone in self.models[0].downloads)
 
     @property
@@ -79,7 +80,7 @@ class Contender:
 
 @dataclass(frozen=True)
 class Board:
-    """All that the tab shows. With `stands_in`, `text` is an example and not the visitor's."""
+    """All that the tab shows."""
 
     ensemble: Ensemble
     text: str
@@ -90,9 +91,12 @@ class Board:
     marks: list[Document]
     """The annotators', if it is a dev text."""
     word: int | None
-    stands_in: bool
+    shows_sums: bool
     is_shortened: bool
-    may_download: bool
+    refusal: str
+    """Why this visitor can download nothing."""
+    larger: Entry | None
+    """The ensemble that the small one leads on to."""
     loading: Loading | None = None
 
     @property
@@ -117,38 +121,34 @@ class Comparer:
     def __init__(self, model_cache: ModelCache, downloads: Downloads, loader: Loader) -> None:
         self._models, self._downloads, self._loader = model_cache, downloads, loader
 
-    def board(self, request: Request) -> Board:
-        """Until some backbone can read the visitor's text, a stored example stands in for it."""
-        board = self._board(request, request.text)
-        if board.typed_passages and any(c.findings or not c.missing for c in board.backbones):
-            return board
-        stand_in = self._board(request, example_texts()[0], stands_in=True)
-        return stand_in if any(c.findings for c in stand_in.backbones) else board
-
     def advance(self, request: Request) -> tuple[Board, dict[str, Any]]:
-        """Score one more row. With the board comes what the browser should keep, and do next.
+        """Score the embedded rows or one other, and say what the browser should keep and do next.
 
-        A request does no more than that, so a newer text waits for one row at most.
+        A request does no more than that, so a newer text waits for one large backbone at most.
         """
         board = self.board(request)
         readers = (row for row in board.contenders if row.ticked and not row.is_stored)
         wanted = [model for row in readers if not row.missing for model in row.models]
         board = replace(board, loading=self._loader.load(wanted) if board.pending else None)
         ready = [row for row in board.pending if self._loader.is_ready(row.models)]
+        scored = [row for row in ready if not row.cost] or ready[:1]
         is_downloading = any(row.is_downloading for row in board.contenders)
         steps: dict[str, Any] = {
-            "more": bool(ready[1:]),
+            "more": len(scored) < len(ready),
             "waiting": is_downloading or len(ready) < len(board.pending),
+            "findings": {},
+            "problems": {},
         }
-        if not ready:
-            return board, steps
-        try:
-            findings = self._score(ready[0].source, board)
-        except EmphasisError as error:
-            row = replace(ready[0], problem=without_paths(str(error)))
-            return board.with_row(row), steps | {"problems": {row.key: row.problem}}
-        row = replace(ready[0], findings=findings)
-        return board.with_row(row), steps | {"findings": {row.key: findings.model_dump()}}
+        for row in scored:
+            try:
+                findings = self._score(row.source, board)
+            except EmphasisError as error:
+                steps["problems"][row.key] = without_paths(str(error))
+                board = board.with_row(replace(row, problem=steps["problems"][row.key]))
+            else:
+                steps["findings"][row.key] = findings.model_dump()
+                board = board.with_row(replace(row, findings=findings))
+        return board, steps
 
     def download(self, request: Request, key: str | None) -> None:
         self._downloads.start(self._missing(request, key))
@@ -165,11 +165,12 @@ class Comparer:
 
     def _missing(self, request: Request, key: str | None) -> list[Checkpoint]:
         """What one row lacks or, with no key, what the ensemble does."""
-        board = self._board(request, "")
+        board = self.board(request.model_copy(update={"text": ""}))
         rows = [_find(board.contenders, key)] if key else board.backbones
         return list(dict.fromkeys(backbone for row in rows for backbone in row.missing))
 
-    def _board(self, request: Request, typed: str, *, stands_in: bool = False) -> Board:
+    def board(self, request: Request) -> Board:
+        typed = request.text
         ensemble, dev = Ensemble.of(self._models.entry(request.model)), DevText.find(typed)
         # The annotators saw a dev text whole, so no author's name is set apart.
         whole, structure = (
@@ -195,7 +196,8 @@ class Comparer:
                 return isinstance(findings, SingleFindings) and findings.text == text
 
             ticked = entry.name in request.also
-            return self._contender(request, entry, ticked, stored_single(entry, text), fits)
+            stored = dev.single(entry) if dev and ticked else stored_single(entry, text)
+            return self._contender(request, entry, ticked, stored, fits)
 
         return Board(
             ensemble,
@@ -203,12 +205,13 @@ class Comparer:
             shown,
             structure,
             list(map(backbone, ensemble.groups)),
-            [single(entry) for entry in self._models.entries if not entry.members],
+            [single(entry) for entry in self._models.entries if entry != ensemble.entry],
             dev.marks if dev else [],
             request.word,
-            stands_in,
+            request.shows_sums,
             is_shortened=len(shown) < len(whole),
-            may_download=self._downloads.is_allowed(),
+            refusal=self._downloads.refusal(),
+            larger=self._models.entry(LARGE_ENSEMBLE) if request.model == SMALL_ENSEMBLE else None,
         )
 
     def _contender(

@@ -20,8 +20,7 @@ from emphasis_core.comparison.stored import example_texts
 _INTRODUCTION = (
     '<p class="lead"><b>DistFuse</b> asks several language models, its <i>backbones</i>, which '
     "words deserve emphasis, and takes a weighted mean of their answers. The weights were learnt "
-    "from what people marked. A backbone answers through one or more <i>heads</i>, small "
-    "networks trained on top of it. Untick a backbone to see the fusion do without it.</p>"
+    "from what people marked. Untick a backbone to see the fusion do without it.</p>"
 )
 _SCRIPT = "compare/board.js"
 
@@ -29,7 +28,7 @@ _SCRIPT = "compare/board.js"
 def build(
     model_cache: ModelCache, downloads: Downloads, loader: Loader, page: gr.Blocks, tab: gr.Tab
 ) -> None:
-    first = CompareDraft(text=example_texts()[0])
+    first = CompareDraft(text=example_texts()[0], model=model_cache.best_ensemble())
     with gr.Column(elem_id="compare"):
         markup(_INTRODUCTION, elem_id="compare-introduction")
         with gr.Row(equal_height=True):

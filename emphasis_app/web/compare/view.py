@@ -1,30 +1,28 @@
-"""The Compare tab's one view: a row for each backbone, then the pools and the fusion."""
+"""The Compare tab's one view: the fusion, then a row for each backbone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, repeat
 
 from emphasis_app.web.compare.board import Board, Contender
+from emphasis_app.web.compare.offers import next_step, notes, row_offer
 from emphasis_app.web.compare.stages import second_stage
 from emphasis_app.web.compare.sums import sum_cell, sum_note
 from emphasis_app.web.compare.table import board_table
 from emphasis_app.web.markup import escape, heading, hint, notice
-from emphasis_app.web.services.downloads import ONLY_THE_OWNER, size
-from emphasis_app.web.widgets.downloads import loading_status, status
-from emphasis_app.web.widgets.heatmap import marked_words
+from emphasis_app.web.widgets.heatmap import marked_words, top_ranks
 from emphasis_core import Word
 from emphasis_core.comparison.ensemble import BackboneGroup
 from emphasis_core.comparison.findings import Findings
 from emphasis_core.comparison.rows import (
+    FUSED,
     Comparison,
     Row,
     compare_scores,
     group_scores,
     input_weights,
 )
-from emphasis_core.comparison.scoring import MAX_COMPARED_CHARACTERS
 from emphasis_core.comparison.single import SingleFindings
 from emphasis_core.document import build_document
-from emphasis_core.text.language import detect_language, language_doubts
 
 _ABOUT = {
     "mean pool": "a word's mean score",
@@ -32,8 +30,10 @@ _ABOUT = {
     "min pool": "a word's lowest score, rescaled",
     "plain average": "all heads weighted alike",
 }
-_SHORT_TEXT = 120
-_POOLS = "Three more inputs, pooled over all the heads above, and rescaled to add up to 100%"
+_POOLS = (
+    "A backbone answers through one or more heads, small networks trained on top of it. A pool is "
+    "one more input, made from all the heads' scores."
+)
 _COPY = (
     '<div class="copying"><button class="action" data-copy>Copy as a table</button>'
     '<span role="status"></span></div>'
@@ -48,24 +48,13 @@ _LEGEND = (
 def comparison_view(board: Board) -> dict[str, str]:
     """The board as `html`, and as the `table` that a visitor can copy."""
     view = _View.of(board)
-    parts = [view.notes(), view.header(), *map(view.annotators, view.marks)]
-    parts += map(view.backbone, board.backbones)
-    if comparison := view.comparison:
-        parts += [
-            f'<h3 class="part">{_POOLS}</h3>',
-            *(view.derived(row, "pool") for row in comparison.pools),
-            '<h3 class="part">The result</h3>',
-            view.derived(comparison.average, "average"),
-            view.derived(comparison.fused, "fused"),
-            "" if view.chosen is None else sum_note(comparison, view.chosen),
-        ]
-    elif not any(contender.ticked for contender in board.backbones):
-        parts.append(notice("Tick at least one backbone to see the fusion."))
-    others = filter(None, map(_single_row, board.others))
-    rows = [*view.marks, *(comparison.rows if comparison else []), *others]
-    parts += [_LEGEND, _COPY if rows else ""]
+    parts = [notes(board, view.comparison), view.header(), view.fused()]
+    parts += [*map(view.annotators, view.marks), *map(view.backbone, board.backbones)]
+    others = list(filter(None, map(_single_row, board.others)))
+    rows = [*view.marks, *view.rows_to_copy, *others]
+    parts += [view.arithmetic(), _LEGEND, _COPY if rows else "", next_step(board)]
     parts += [heading("Other models", "Tick one to see it beside the fusion.")]
-    classes = "board short" if len(board.text) <= _SHORT_TEXT else "board"
+    classes = "board with-sums" if board.shows_sums else "board"
     html = f'<div class="{classes}">{"".join([*parts, *map(view.other, board.others)])}</div>'
     return {"html": html, "table": board_table(rows)}
 
@@ -99,37 +88,47 @@ class _View:
         names = chain(["Annotators"], repeat("Other annotators"))
         return [Row(name, None, own) for name, own in zip(names, self.board.marks, strict=False)]
 
-    def notes(self) -> str:
-        board, notes = self.board, []
-        if board.stands_in and all(contender.missing for contender in board.backbones):
-            notes.append(
-                "This is a stored example. Your own text needs a backbone to read it: "
-                "get any of them below."
-            )
-        elif board.stands_in:
-            notes.append("This is a stored example. Type a text to see your own.")
-        elif board.marks:
-            notes.append("This is a text of the dev set, with the marks of nine annotators.")
-        elif any(contender.is_stored for contender in board.backbones):
-            notes.append(
-                "These are each backbone's real scores for this example, stored with the model. "
-                "Your own text needs the backbones themselves."
-            )
-        elif not board.typed_passages:
-            notes.append("Type a text, or choose an example.")
-        if board.is_shortened:
-            notes.append(f"Only the first {MAX_COMPARED_CHARACTERS:,} characters are compared.")
-        notes += language_doubts(detect_language(board.text), board.ensemble.config.languages)
-        shown = "".join(map(notice, notes)) + loading_status(board.loading)
-        return f'<div class="notes"><div>{shown}</div>{self._get_all()}</div>'
+    @property
+    def rows_to_copy(self) -> list[Row]:
+        """A fusion of only some backbones says so in its name."""
+        if not self.comparison:
+            return []
+        *parts, fused = self.comparison.rows
+        is_whole = len(self.comparison.backbones) == len(self.board.backbones)
+        return [fused if is_whole else replace(fused, name=f"{FUSED}, {self._fusing}"), *parts]
 
     def header(self) -> str:
-        titles = ["Backbone and its weight", "Its scores", "Its top three", ""]
-        if self.comparison and any(c.ticked and c.is_pending for c in self.board.backbones):
-            titles[0] += " so far"
-        if word := self._chosen_word:
-            titles[-1] = f"Weight × score for “{word.text}”"
+        titles = ["Row and its weight", "Its scores", "Its top three"]
+        if self.board.shows_sums:
+            word = self._chosen_word
+            titles.append(f"Weight × score for “{word.text}”" if word else "")
         return f'<div class="titles">{"".join(f"<span>{escape(t)}</span>" for t in titles)}</div>'
+
+    def fused(self) -> str:
+        if self.comparison:
+            return self.derived(self.comparison.fused, "fused")
+        ticked = [contender for contender in self.board.backbones if contender.ticked]
+        cells = f"<div>{hint('' if ticked else 'Tick at least one backbone.')}</div>"
+        if self.board.typed_passages and any(contender.is_pending for contender in ticked):
+            cells = self._awaited
+        return _line(FUSED, "fused", _title(f'<b class="name">{FUSED}</b>', self._fusing), cells)
+
+    def arithmetic(self) -> str:
+        """The pools, and each row's part in a word's score, once the visitor asks for them."""
+        if not (comparison := self.comparison):
+            return ""
+        pooled = sum(row.weight or 0 for row in comparison.pools)
+        button = (
+            f'<button class="unfold" data-sums aria-expanded="{str(self.board.shows_sums).lower()}"'
+            f">How it adds up<small>Three pools have the other {pooled:.0%} of the weight</small>"
+            "</button>"
+        )
+        if not self.board.shows_sums:
+            return button
+        rows = [self.derived(row, "pool") for row in comparison.pools]
+        rows.append(self.derived(comparison.average, "average"))
+        note = "" if self.chosen is None else sum_note(comparison, self.chosen)
+        return button + hint(_POOLS) + "".join(rows) + note
 
     def annotators(self, row: Row) -> str:
         who = _title(f'<b class="name">{row.name}</b>', "what people marked")
@@ -144,8 +143,7 @@ class _View:
             row = Row(
                 name, None, build_document(board.text, passages, scores, name, board.structure)
             )
-        heads = f"{len(group.members)} heads" if len(group.members) > 1 else "1 head"
-        return self._contender(contender, row, "backbone", heads)
+        return self._contender(contender, row, "backbone", group.kind)
 
     def other(self, contender: Contender) -> str:
         row, findings = _single_row(contender), contender.findings
@@ -153,9 +151,7 @@ class _View:
         return self._contender(contender, row, "other", "") + "".join(map(second_stage, steps))
 
     def derived(self, row: Row, kind: str) -> str:
-        backbones = self.board.backbones
-        used = sum(contender.name in self.weights for contender in backbones)
-        about = _ABOUT.get(row.name, f"fusing {used} of {len(backbones)} backbones")
+        about = _ABOUT.get(row.name, self._fusing)
         who = _title(f'<b class="name">{escape(row.name)}</b>', about) + self._weight(row.name)
         return _line(row.name, kind, who, self._cells(row, kind))
 
@@ -171,15 +167,13 @@ class _View:
         elif contender.problem:
             cells = f"<div>{notice(contender.problem, problem=True)}</div>"
         elif contender.is_pending and self.board.typed_passages:
-            # The text holds the row's height, so that nothing jumps when its scores arrive.
-            awaited = f'data-text="{escape(self.board.text)}" role="img" aria-label="Still to come"'
-            cells = f'<p class="heatmap small awaited" dir="auto" {awaited}></p>'
+            cells = self._awaited
         else:
             cells = (
                 f"<div>{hint('Not downloaded yet.' if contender.missing and wanted else '')}</div>"
             )
         weight = self._weight(contender.name) if kind == "backbone" else ""
-        offer = _offer(contender) if wanted and self.board.may_download else ""
+        offer = row_offer(contender) if wanted and not self.board.refusal else ""
         who = _title(tick, about) + weight + offer
         return _line(contender.name, kind if contender.ticked else f"{kind} off", who, cells)
 
@@ -194,7 +188,8 @@ class _View:
 
     def _cells(self, row: Row, kind: str) -> str:
         agreed = self.comparison.fused.top if self.comparison else row.top
-        dissent = set(row.top) - set(agreed)
+        ranks = top_ranks(row.document, row.document.ranking())
+        dissent = ranks.keys() - set(agreed)
 
         def controls(index: int, word: Word) -> str:
             if word.is_punctuation:
@@ -202,40 +197,41 @@ class _View:
             stop = f' role="button" tabindex="{0 if index == self.chosen else -1}"'
             flags = {
                 " data-dissent": index in dissent,
-                " data-chosen": index == self.chosen,
+                " data-chosen": index == self.chosen and self.board.shows_sums,
                 stop: kind == "fused",
             }
             return f' data-word="{index}"' + "".join(flag for flag, on in flags.items() if on)
 
         words = row.document.words
         top = "".join(
-            f'<li class="{"dissent" if index in dissent else ""}">{escape(words[index].text)}</li>'
-            for index in row.top
-            if words[index].strength  # The annotators may have marked fewer than three.
+            f'<li class="{"dissent" if index in dissent else ""}"><small>{rank}</small>'
+            f"{escape(words[index].text)}</li>"
+            for index, rank in ranks.items()
         )
-        differs = row.top[:1] != agreed[:1]
+        differs = bool(agreed) and ranks.get(agreed[0]) != 1
         verdict = '<span class="verdict">Another first choice</span>' if differs else ""
         return (
             f'<p class="heatmap small" dir="auto">{marked_words(row.document, controls)}</p>'
             f'<div class="best"><ol>{top}</ol>{verdict}</div>'
-            f'<div class="sum">{self._sum(row, kind)}</div>'
+            f"{self._sum(row, kind)}"
         )
 
     def _sum(self, row: Row, kind: str) -> str:
-        if not self.comparison or self.chosen is None or kind == "other":
+        if not (self.comparison and self.board.shows_sums) or self.chosen is None:
             return ""
-        return sum_cell(self.comparison, self.chosen, row)
+        cell = "" if kind == "other" else sum_cell(self.comparison, self.chosen, row)
+        return f'<div class="sum">{cell}</div>'
 
-    def _get_all(self) -> str:
-        backbones = self.board.backbones
-        missing = list(dict.fromkeys(b for contender in backbones for b in contender.missing))
-        if missing and not self.board.may_download:
-            return hint(ONLY_THE_OWNER)
-        if any(contender.is_downloading for contender in backbones):
-            return '<button class="action" data-cancel="">Cancel all</button>'
-        if not missing[1:]:
-            return ""
-        return f'<button class="action" data-get="">Get all ({size(missing)})</button>'
+    @property
+    def _fusing(self) -> str:
+        used = len(self.comparison.backbones) if self.comparison else 0
+        return f"fusing {used} of {len(self.board.backbones)} backbones"
+
+    @property
+    def _awaited(self) -> str:
+        """The text holds a row's height, so that nothing jumps when its scores arrive."""
+        awaited = f'data-text="{escape(self.board.text)}" role="img" aria-label="Still to come"'
+        return f'<p class="heatmap small awaited" dir="auto" {awaited}></p>'
 
     @property
     def _chosen_word(self) -> Word | None:
@@ -248,20 +244,6 @@ def _single_row(contender: Contender) -> Row | None:
     if not (contender.ticked and isinstance(contender.findings, SingleFindings)):
         return None
     return Row(contender.name, None, contender.findings.document(contender.name))
-
-
-def _offer(contender: Contender) -> str:
-    if not contender.missing:
-        return ""
-    action, label = "get", f"Get ({size(contender.missing)})"
-    if contender.is_downloading:
-        action, label = "cancel", "Cancel"
-    elif any(download.done_bytes for download in contender.downloads):
-        label = "Resume"
-    return (
-        f'<button class="action" data-{action}="{escape(contender.key)}">{label}</button>'
-        + "".join(map(status, contender.downloads))
-    )
 
 
 def _title(name: str, about: str) -> str:

@@ -7,7 +7,7 @@ import { find, findAll, targetOf } from "../widgets/dom.js";
 /** @typedef {"ranking" | "fusion" | "texts"} Question */
 
 /** @type {Record<Question, string[]>} */
-const PARTS = { ranking: ["ranking"], fusion: ["alike", "gain"], texts: ["verdict", "controls", "list"] };
+const PARTS = { ranking: ["subject", "ranking"], fusion: ["alike", "gain"], texts: ["verdict", "controls", "list"] };
 const NO_ANSWER = '<p class="notice problem" role="alert">The server did not answer. Open this tab again.</p>';
 const PAUSE_MS = 200;
 
@@ -16,11 +16,14 @@ let view;
 /** @type {{model: string, against: string | null, texts: Record<string, unknown>}} */
 let request = { model: "", against: null, texts: {} };
 const drawings = { ranking: 0, fusion: 0, texts: 0 };
+/** @type {Record<string, string>} Each part's markup. One that has not changed stays as the visitor left it. */
+const drawn = {};
 let pause = 0;
 
 /** @param {import("../gradio_bridge.js").View} given */
 export function mount(given) {
   view = given;
+  addEventListener("popstate", onBackOrForward);
   view.element.addEventListener("click", onClick);
   view.element.addEventListener("input", onInput);
   show(request.model || view.settings.model);
@@ -46,8 +49,11 @@ async function draw(question, names = PARTS[question]) {
   const answer = await view.server[question](request, null);
   if (mine !== drawings[question]) return;
   // A problem is the same for every question, so only the first one says it.
-  const parts = answer?.parts ?? { ranking: answer?.html ?? NO_ANSWER, list: answer ? "" : NO_ANSWER };
-  for (const name of names) redraw(find(view.element, `[data-part="${name}"]`), parts[name] ?? "");
+  const parts = answer?.parts ?? { subject: answer?.html ?? NO_ANSWER, list: answer ? "" : NO_ANSWER };
+  for (const name of names) {
+    if (drawn[name] !== parts[name]) redraw(find(view.element, `[data-part="${name}"]`), parts[name] ?? "");
+    drawn[name] = parts[name];
+  }
 }
 
 /**
@@ -73,22 +79,39 @@ async function onClick(event) {
     return draw("ranking");
   }
   request.texts = texts ? JSON.parse(texts) : { ...request.texts, page: Number(page) };
+  delete drawn.controls;
   await draw("texts");
   find(view.element, '[data-part="verdict"]').scrollIntoView();
   if (texts) findAll(view.element, "select")[0]?.focus({ preventScroll: true });
 }
 
 /**
- * Within this page, so that the list is still there afterwards.
+ * Within this page, so that Back leads to the list as it was.
  * @param {HTMLAnchorElement} link
  * @param {MouseEvent} event
  */
 function openInCompare(link, event) {
   if (event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  sentToCompare.push(new URL(link.href).searchParams.get("text") ?? "");
+  const { text, model, also } = Object.fromEntries(new URL(link.href).searchParams);
+  sentToCompare.push({ text, also: JSON.parse(also), ...(model && { model, off: [] }) });
+  history.replaceState({ tab: "models", scrollY }, "");
+  history.pushState({ tab: "compare" }, "");
   view?.set({ tabs: update({ selected: "compare" }) });
   document.documentElement.scrollIntoView(); // Unlike scrollTo, it also scrolls a page that frames ours.
+}
+
+/** @param {PopStateEvent} event */
+function onBackOrForward({ state }) {
+  if (!state?.tab || !view) return;
+  view.set({ tabs: update({ selected: state.tab }) });
+  if (state.tab !== "models") return;
+  const shown = new ResizeObserver(([{ contentRect }]) => {
+    if (!contentRect.height) return;
+    shown.disconnect();
+    scrollTo(0, state.scrollY);
+  });
+  shown.observe(view.element);
 }
 
 /** @param {Event} event */

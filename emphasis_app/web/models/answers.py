@@ -7,6 +7,7 @@ from typing import Any
 from emphasis_app.web.gradio_events import Answer, server_function
 from emphasis_app.web.models.fusion import alike_section, gain_section
 from emphasis_app.web.models.ranking import ranking_section
+from emphasis_app.web.models.subject import subject_section
 from emphasis_app.web.models.texts import TextChoices, texts_section
 from emphasis_app.web.services.measurements import measured
 from emphasis_app.web.services.model_cache import ModelCache
@@ -34,7 +35,9 @@ def server_functions(model_cache: ModelCache) -> list[Callable[[Any], Answer]]:
 
     def ranking(request: Request, _key: str | None) -> Answer:
         model_cache.refresh()
-        return {"parts": {"ranking": ranking_section(bench_of(request.model), request.against)}}
+        bench = bench_of(request.model)
+        parts = {"subject": subject_section(bench.subject)}
+        return {"parts": parts | {"ranking": ranking_section(bench, request.against)}}
 
     def fusion(request: Request, _key: str | None) -> Answer:
         bench = bench_of(request.model)

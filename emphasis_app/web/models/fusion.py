@@ -5,7 +5,7 @@ from itertools import groupby
 
 from emphasis_app.web.markup import escape, hint, table
 from emphasis_app.web.models.intervals import Axis, Line, interval_chart
-from emphasis_app.web.models.parts import caveat, question, subheading, to_texts
+from emphasis_app.web.models.parts import folded, order_for, question, to_texts
 from emphasis_app.web.widgets.heatmap import level
 from emphasis_core.text.plurals import counted
 from training.analysis import conclusions
@@ -16,16 +16,15 @@ from training.evaluation.metric import Estimate
 
 _AGREEMENT = (
     "Of every 100 top words of one, how many are also the other's, whatever people marked. "
-    "The strongest colours are the most alike. Choose a number to see the texts."
+    "The strongest colours are the most alike. Choose a number to see where they disagree."
 )
 _LOSS = (
     "Points of mean Match, with 95% intervals. The other backbones share out the weight, and "
     "nothing is trained again. Below zero, the fusion did better without it."
 )
 _GAIN = (
-    "The fusion is a weighted mean of the backbones' answers. Its gain is in points of mean Match, "
-    "with 95% intervals. The best backbone is the best on these same texts, which favours it. "
-    "With this many slices, one may look real by luck."
+    "Points of mean Match, with 95% intervals. The backbone was picked on these same texts, which "
+    "favours it. With this many slices, one may look real by luck."
 )
 _FACETS = {"length": "By length", "part of speech": "By the part of speech of the word marked most"}
 
@@ -37,7 +36,7 @@ def alike_section(bench: Bench) -> str:
         return answer
     matrix = f'<div class="matrix">{_matrix(bench.agreement)}</div>'
     losses = _losses(bench.fusion, bench.ensemble.name)
-    return answer + subheading("Top words in common") + matrix + hint(_AGREEMENT) + losses
+    return answer + folded("Top words in common", matrix + hint(_AGREEMENT)) + losses
 
 
 def gain_section(bench: Bench) -> str:
@@ -52,7 +51,7 @@ def gain_section(bench: Bench) -> str:
         lines += [_slice_line(each, pair) for each in slices]
     axis = _around_zero([each.gain for each in bench.fusion.slices])
     chart = interval_chart([f"Over {pair['second']}", "Gain", ""], lines, axis)
-    return answer + chart + caveat(bench.ensemble.caveat) + hint(_GAIN)
+    return answer + folded("The gain by length and by part of speech", chart + hint(_GAIN))
 
 
 def _matrix(agreement: Agreement) -> str:
@@ -64,7 +63,8 @@ def _matrix(agreement: Agreement) -> str:
             return ""
         value = round(agreement[first][second])
         style = f"chip heat-{level((value - lowest) / spread)}"
-        return to_texts(str(value), f"{first} and {second}", style, first=first, second=second)
+        pair = {"first": first, "second": second, "order": "disagreement"}
+        return to_texts(str(value), f"{first} and {second}", style, **pair)
 
     rows = (
         [f"{number}. {escape(name)}", *(cell(name, other) for other in agreement)]
@@ -80,13 +80,14 @@ def _losses(fusion: FusionAnalysis, name: str) -> str:
     lines = [_line(backbone, escape(backbone), loss, loss.is_clear) for backbone, loss in losses]
     axis = _around_zero(list(fusion.loss_without.values()))
     chart = interval_chart(["", "Loss", ""], lines, axis)
-    return subheading(f"What {name} loses without each") + chart + hint(_LOSS)
+    return folded(f"What {name} loses without each", chart + hint(_LOSS))
 
 
 def _slice_line(each: Slice, pair: dict[str, str]) -> Line:
     count = counted(len(each.texts), "text")
     about = f"{each.fusion:.1f} against {each.backbone:.1f}. Show the texts."
-    label = f"{escape(each.name)} {to_texts(count, about, slice=each.name, **pair)}"
+    link = to_texts(count, about, slice=each.name, order=order_for(each.gain), **pair)
+    label = f"{escape(each.name)} {link}"
     doubt = "too few texts" if len(each.texts) < FEW_TEXTS else "could be chance"
     return _line(each.name, label, each.gain, each.is_clear, doubt)
 

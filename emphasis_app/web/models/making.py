@@ -8,8 +8,11 @@ from training.evaluation.report import Report
 
 
 def making_section(name: str, report: Report) -> str:
-    data = f"It learnt from {report.texts:,} labelled texts: {report.data}."
-    return question("How was it made?", _conclusion(name, report)) + hint(data)
+    return question("How was it made?", _conclusion(name, report))
+
+
+def training_data(report: Report) -> str:
+    return hint(f"It learnt from {report.texts:,} labelled texts: {report.data}.")
 
 
 def kept_trials(report: Report) -> str:

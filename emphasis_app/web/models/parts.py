@@ -5,6 +5,7 @@ from typing import Any
 
 from emphasis_app.web.markup import escape, heading
 from training.analysis.ranking import Kind
+from training.evaluation.metric import Estimate
 
 KINDS: dict[Kind, str] = {
     "shipped": "model",
@@ -19,12 +20,21 @@ def question(title: str, conclusion: str) -> str:
     return f'{heading(title)}<p class="conclusion">{escape(conclusion)}</p>'
 
 
+def folded(title: str, markup: str) -> str:
+    return f"<details><summary>{escape(title)}</summary>{markup}</details>"
+
+
 def subheading(title: str) -> str:
     return f'<h3 class="subheading">{escape(title)}</h3>'
 
 
 def caveat(text: str) -> str:
     return f'<p class="hint caveat">{escape(text)}</p>' if text else ""
+
+
+def order_for(gain: Estimate) -> str:
+    """The order of texts that explains a difference: its gains first, or its losses."""
+    return "gain" if gain.value >= 0 else "loss"
 
 
 def to_texts(label: str, about: str, style: str = "link", **choices: Any) -> str:

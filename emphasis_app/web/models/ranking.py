@@ -2,49 +2,59 @@
 
 from emphasis_app.web.markup import escape, hint
 from emphasis_app.web.models.intervals import Axis, Line, interval_chart
-from emphasis_app.web.models.parts import KINDS, caveat, question, to_texts
+from emphasis_app.web.models.parts import KINDS, caveat, folded, order_for, question, to_texts
 from training.analysis import conclusions
 from training.analysis.bench import Bench
 from training.analysis.ranking import Standing
 
 # A row far below the others would squeeze them together, so the scale stops short of it.
 _WIDEST_SCALE = 12
-_METHOD = (
-    "The score is the mean Match, from 0 to 100: how many of a model's top one, two, three and "
-    "four words are also those that people marked most. A bar is its 95% interval. Bars can "
-    "overlap though a difference is real, because a difference is tested text by text. A backbone "
-    "is a pretrained language model, scored here with the small networks that we trained on it. "
-    "The plain average weights all of those alike. Choose a name to test the others against it."
-)
+_TERMS = {
+    "Mean Match": "How many of a model's top one, two, three and four words are also those that "
+    "people marked most, from 0 to 100.",
+    "A bar": "The 95% interval. Bars can overlap though a difference is real, because a "
+    "difference is tested text by text. A published figure cannot be tested so.",
+    "Backbone": "A pretrained language model, scored with the small networks, or heads, that we "
+    "trained on it. It is frozen, unless its name ends in -lora.",
+    "LoRA": "A cheap way to tune a backbone: its weights stay, and small added ones are trained.",
+    "Plain average": "All of a fusion's heads, weighted alike.",
+}
 
 
 def ranking_section(bench: Bench, against: str | None) -> str:
     answer = question("Which is best?", conclusions.which_is_best(bench))
     if not bench.ranking:
         return answer
-    reference = bench.testable.get(against or "") or next(iter(bench.testable.values()), None)
-    lines = [_line(row, reference) for row in bench.ranking]
+    rows, subject = bench.testable, bench.subject.name
+    reference = next((rows[name] for name in (against, subject, *rows) if name in rows), None)
+    lines = [_line(row, reference, row.name == subject) for row in bench.ranking]
     high = max(line.high for line in lines)
     near = [line.low for line in lines if line.value >= lines[0].value - _WIDEST_SCALE]
     axis = Axis.covering(min(near), high, (reference or bench.ranking[0]).mean)
-    titles = ["", "Mean Match", f"Against {reference.name}" if reference else ""]
+    titles = ["Choose a name to test against it", "Mean Match", ""]
+    if reference:
+        titles[-1] = f"Against {reference.name}"
+    terms = "".join(f"<dt>{term}</dt><dd>{escape(about)}</dd>" for term, about in _TERMS.items())
+    notes = hint(conclusions.about_the_texts(bench)) + "".join(
+        map(caveat, conclusions.caveats(bench))
+    )
     return (
         answer
         + interval_chart(titles, lines, axis)
-        + "".join(map(caveat, conclusions.caveats(bench)))
-        + hint(f"{_METHOD} {conclusions.about_the_texts(bench)}")
+        + folded("What the terms mean, and what to allow for", f"<dl>{terms}</dl>{notes}")
     )
 
 
-def _line(row: Standing, reference: Standing | None) -> Line:
+def _line(row: Standing, reference: Standing | None, is_subject: bool) -> Line:
     name = escape(row.name)
     if row.predictions:
         pressed = str(row is reference).lower()
         name = f'<button data-against="{name}" aria-pressed="{pressed}">{name}</button>'
-    label = f"{name} <small>{KINDS[row.kind]}</small>"
+    label = f"{name} <small>{'chosen' if is_subject else KINDS[row.kind]}</small>"
+    style = f"{row.kind} chosen" if is_subject else row.kind
     low, high = (row.interval.low, row.interval.high) if row.interval else (row.mean, row.mean)
     figure = str(row.interval or f"{row.mean:.1f}")
-    return Line(row.name, label, row.mean, low, high, figure, _remark(row, reference), row.kind)
+    return Line(row.name, label, row.mean, low, high, figure, _remark(row, reference), style)
 
 
 def _remark(row: Standing, reference: Standing | None) -> str:
@@ -53,6 +63,7 @@ def _remark(row: Standing, reference: Standing | None) -> str:
     if (gain := row.gain_over(reference)) is None:
         return f"{row.mean - reference.mean:+z.1f} <small>cannot be tested</small>"
     about = f"{gain.signed}. Show the texts."
-    link = to_texts(f"{gain.value:+z.1f}", about, first=reference.name, second=row.name)
+    pair = {"first": row.name, "second": reference.name}
+    link = to_texts(f"{gain.value:+z.1f}", about, order=order_for(gain), **pair)
     real = f'<b class="real">clearly {"better" if gain.value > 0 else "worse"}</b>'
     return f"{link} {real if gain.is_clear else '<small>could be chance</small>'}"

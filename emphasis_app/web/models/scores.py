@@ -1,7 +1,7 @@
-"""What else was measured? The rest of one model's report, each figure with its caveat."""
+"""The rest of one model's report, each figure with its caveat."""
 
 from emphasis_app.web.markup import hint, table
-from emphasis_app.web.models.parts import caveat, question, subheading
+from emphasis_app.web.models.parts import caveat, subheading
 from emphasis_app.web.widgets.verdict import verdict
 from training.evaluation.metric import MEASURES
 from training.evaluation.report import PhraseResult, Report
@@ -9,35 +9,24 @@ from training.evaluation.report import PhraseResult, Report
 _HEADER = ["", "Match 1", "Match 2", "Match 3", "Match 4", "Mean"]
 _MATCH = (
     "Match 2 asks how many of the model's two best words are also among the two that were marked "
-    "most, in percent. Brackets hold 95% intervals. Dev texts are kept apart from training. "
+    "most, in percent. Brackets hold 95% intervals. Dev is a corpus's own set of test texts. "
     "Held-out texts are training texts, each scored by a copy of the model that never saw it."
 )
-_BY_CORPUS = "Mean Match, beside picking the longest words. Whole slides use Match 1, 5 and 10."
+_BY_CORPUS = (
+    "Mean Match, beside picking the longest words. Whole slides use Match 1, 5 and 10. Where some "
+    "dev texts also occur in train, one row leaves those out."
+)
 
 
 def scores_section(name: str, report: Report) -> str:
     return (
-        question("What else was measured?", _conclusion(name, report))
-        + hint(_MATCH)
+        hint(_MATCH)
         + _message(report)
         + _match_table(name, report, "dev", "On dev", report.caveats.dev)
         + _match_table(name, report, "out_of_fold", "On held-out texts", report.caveats.held_out)
         + _by_corpus(name, report)
         + (subheading("Against chance and fast") + verdict(report) if report.verdict else "")
     )
-
-
-def _conclusion(name: str, report: Report) -> str:
-    """From dev if there was one, which needs the least caveat."""
-    on_dev = [result for result in report.corpora if result.split == "dev"]
-    if not (result := next(iter(on_dev or report.corpora), None)):
-        return f"These are the scores that {name} got when it was trained."
-    texts = f"{'dev' if on_dev else 'held-out texts'} ({result.corpus})"
-    sentence = (
-        f"{name} scores {result.model.value:.1f} on {texts}, where picking the longest words "
-        f"scores {result.longest_word.value:.1f}."
-    )
-    return f"{sentence} {report.caveats.dev if on_dev else report.caveats.held_out}".strip()
 
 
 def _match_table(name: str, report: Report, split: str, title: str, warning: str) -> str:

@@ -1,6 +1,7 @@
 """On which texts? The dev texts, with two rows of the ranking beside the annotators."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Collection, Mapping, Sequence
 from typing import Annotated, Literal
 from urllib.parse import urlencode
 
@@ -15,17 +16,19 @@ from emphasis_core.models.protocol import Scores
 from emphasis_core.strict_model import StrictModel
 from emphasis_core.text.words import fold
 from training.analysis import conclusions
+from training.analysis.agreement import agreement_by_text
 from training.analysis.bench import Bench
 from training.analysis.stored import Predictions
 from training.data.typed import TypedText, plain_document
 from training.evaluation.published import QUOTES_DEV
 
-PAGE_SIZE = 8
+PAGE_SIZE = 4
 
 _ORDERS = {
     "gain": "Gain of the first",
     "loss": "Gain of the second",
     "error": "Error of the first",
+    "disagreement": "Disagreement",
 }
 _NO_CORPUS = (
     "The texts belong to the task's organisers, so only the server's owner can read them here. "
@@ -42,7 +45,7 @@ class TextChoices(StrictModel):
 
     first: str = ""
     second: str = ""
-    order: Literal["gain", "loss", "error"] = "gain"
+    order: Literal["gain", "loss", "error", "disagreement"] = "gain"
     slice: str = ""
     search: Annotated[str, Field(max_length=200)] = ""
     page: int = 1
@@ -59,11 +62,13 @@ def texts_section(bench: Bench, choices: TextChoices) -> dict[str, str]:
     verdict = conclusions.on_which_texts(pair[0][0], pair[1][0], first[within], second[within])
     dev = dev_texts() if bench.fingerprint == QUOTES_DEV else None
     if dev:
-        keys = {"gain": second - first, "loss": first - second, "error": first}[choices.order]
+        keys = {"gain": second - first, "loss": first - second, "error": first}.get(choices.order)
+        if keys is None:
+            keys = agreement_by_text(pair[0][1].scores, pair[1][1].scores).text_means
         wanted = fold(choices.search).split()
         order = within[np.argsort(keys[within], kind="stable")]
         found = [i for i in order if all(word in fold(dev.typed[i].text) for word in wanted)]
-        listing = _page(dev, pair, found, choices.page)
+        listing = _page(dev, pair, found, choices.page, _in_compare(bench, dict(pair)))
     else:
         listing = notice(_NO_CORPUS if bench.fingerprint == QUOTES_DEV else _OWN_TEXTS)
     chosen = choices.model_copy(update={"first": pair[0][0], "second": pair[1][0]})
@@ -82,6 +87,16 @@ def _pair(bench: Bench, choices: TextChoices) -> list[tuple[str, Predictions]]:
     usual = next((name for name in (*rivals, *rows) if name != first), first)
     second = choices.second if choices.second in rows else usual
     return [(first, rows[first]), (second, rows[second])]
+
+
+def _in_compare(bench: Bench, pair: Collection[str]) -> dict[str, str]:
+    """The settings with which Compare shows both rows, as a link has them."""
+    models = {model.name: model.entry for model in (bench.subject, *bench.others)}
+    fusions = [name for name in pair if name in models and models[name].members]
+    fusions += [bench.ensemble.name] if bench.ensemble else []
+    settings = {"model": fusions[0]} if fusions else {}
+    also = [name for name in pair if name in models and name not in fusions[:1]]
+    return settings | {"also": json.dumps(also)}
 
 
 def _slices(bench: Bench) -> dict[str, list[int]]:
@@ -115,7 +130,11 @@ def _select(label: str, name: str, options: Mapping[str, str], chosen: str) -> s
 
 
 def _page(
-    dev: DevTexts, pair: Sequence[tuple[str, Predictions]], order: Sequence[int], page: int
+    dev: DevTexts,
+    pair: Sequence[tuple[str, Predictions]],
+    order: Sequence[int],
+    page: int,
+    settings: Mapping[str, str],
 ) -> str:
     if not order:
         return hint("No text has those words. Try fewer, or another slice.")
@@ -129,12 +148,15 @@ def _page(
         for label, to in (("Previous", page - 1), ("Next", page + 1))
     )
     place = hint(f"Texts {start + 1} to {start + len(shown)} of {len(order)}.")
-    return "".join(_text(dev, pair, i) for i in shown) + f'<div class="turns">{place}{turns}</div>'
+    texts = "".join(_text(dev, pair, index, settings) for index in shown)
+    return f'{texts}<div class="turns">{place}{turns}</div>'
 
 
-def _text(dev: DevTexts, pair: Sequence[tuple[str, Predictions]], index: int) -> str:
+def _text(
+    dev: DevTexts, pair: Sequence[tuple[str, Predictions]], index: int, settings: Mapping[str, str]
+) -> str:
     typed = dev.typed[index]
-    link = escape(f"?{urlencode({'tab': 'compare', 'text': typed.text})}")
+    link = escape(f"?{urlencode({'tab': 'compare', 'text': typed.text, **settings})}")
     gold = dev.examples[index].shares.astype(np.float32)
     cells = [
         _cell(name, _match(own.matches.text_means[index]), typed, own.scores[index])

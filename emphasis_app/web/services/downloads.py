@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from emphasis_core import EmphasisError
+from emphasis_core.errors import EmphasisError, has_torch, needs_extra
 from emphasis_core.models.checkpoints import fetch
 from emphasis_core.models.hub import CancelledError
 from emphasis_core.models.settings import Checkpoint
@@ -39,9 +39,15 @@ class Downloads:
     """All visitors see these and share the backbones. Only the owner starts or cancels one."""
 
     def __init__(self, is_owner: Callable[[], bool] = lambda: True) -> None:
-        self.is_allowed = is_owner
+        self._is_owner = is_owner
         self._latest: dict[Checkpoint, Download] = {}
         self._lock = threading.Lock()
+
+    def refusal(self) -> str:
+        """Why this visitor can download nothing, if that is so."""
+        if not has_torch():
+            return needs_extra("A model that downloads its backbones")
+        return "" if self._is_owner() else ONLY_THE_OWNER
 
     def of(self, backbone: Checkpoint) -> Download | None:
         return self._latest.get(backbone)
@@ -51,7 +57,7 @@ class Downloads:
 
     def start(self, backbones: Iterable[Checkpoint]) -> None:
         """Smallest first, so that there is soon something to see."""
-        self._require_owner()
+        self._require_right()
         queue = []
         with self._lock:
             for backbone in sorted(backbones, key=lambda backbone: backbone.download_bytes):
@@ -62,13 +68,13 @@ class Downloads:
         threading.Thread(target=self._work, args=[queue], daemon=True).start()
 
     def cancel(self, backbones: Iterable[Checkpoint]) -> None:
-        self._require_owner()
+        self._require_right()
         for backbone in backbones:
             self._advance(self.of(backbone) or Download(backbone), "cancelled")
 
-    def _require_owner(self) -> None:
-        if not self.is_allowed():
-            raise EmphasisError(ONLY_THE_OWNER)
+    def _require_right(self) -> None:
+        if refusal := self.refusal():
+            raise EmphasisError(refusal)
 
     def _work(self, queue: list[Download]) -> None:
         for download in queue:

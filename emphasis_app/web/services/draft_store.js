@@ -97,10 +97,11 @@ export class DraftStore {
    * The same, for a text that is nobody's work yet, such as an example. It enters the history only
    * when it is edited, so that looking through examples pushes nothing out.
    * @param {Draft} source Gives the text, and what belongs to it.
+   * @param {Partial<Draft>} settings
    */
-  borrow(source) {
+  borrow(source, settings = {}) {
     this.#leave();
-    this.#change(this.textOf(source), undefined);
+    this.#change({ ...settings, ...this.textOf(source) }, undefined);
   }
 
   /**

@@ -8,7 +8,7 @@ import { ARRIVAL, LASTING, OF_THIS_TAB } from "./visit.js";
 export const draftHistory = new DraftHistory(LASTING);
 export const studioDrafts = new DraftStore("studio", draftHistory, OF_THIS_TAB);
 export const compareDrafts = new DraftStore("compare", draftHistory, OF_THIS_TAB);
-/** @type {string[]} A text that another tab has sent to Compare, until Compare has opened. */
+/** @type {import("./history.js").Draft[]} A draft that another tab has sent to Compare, until Compare has opened. */
 export const sentToCompare = [];
 
 /**

@@ -11,8 +11,15 @@ from emphasis_app.web.services.downloads import sizes
 from emphasis_app.web.services.publishing import is_for_everyone
 from emphasis_app.web.services.score_cache import with_cache
 from emphasis_core import EmphasisError, Emphasizer
+from emphasis_core.errors import has_torch, needs_extra
 from emphasis_core.loading import open_model
-from emphasis_core.models.catalog import DEFAULT_MODEL, Entry, list_models
+from emphasis_core.models.catalog import (
+    DEFAULT_MODEL,
+    LARGE_ENSEMBLE,
+    SMALL_ENSEMBLE,
+    Entry,
+    list_models,
+)
 from emphasis_core.models.checkpoints import is_at_hand
 from emphasis_core.models.multilingual import MULTILINGUAL
 from emphasis_core.models.protocol import Model
@@ -58,6 +65,8 @@ class ModelCache:
         """Never downloads: the page asks first."""
         with self._locks[entry.folder]:
             if entry.folder not in self._models:
+                if entry.downloads and not has_torch():
+                    raise EmphasisError(needs_extra(entry.name))
                 if missing := missing_backbones(entry):
                     raise EmphasisError(
                         f"{entry.name} needs {sizes(missing)}. "
@@ -67,6 +76,10 @@ class ModelCache:
                 opened = open_model(entry.folder, lambda name: self.model(members[name]))
                 self._models[entry.folder] = opened
             return self._models[entry.folder]
+
+    def best_ensemble(self) -> str:
+        """The large one, if it needs no download."""
+        return SMALL_ENSEMBLE if missing_backbones(self.entry(LARGE_ENSEMBLE)) else LARGE_ENSEMBLE
 
     def is_open(self, entry: Entry) -> bool:
         return entry.folder in self._models
@@ -86,5 +99,6 @@ class ModelCache:
 
 
 def missing_backbones(*entries: Entry) -> list[Checkpoint]:
-    needed = (backbone for entry in entries for backbone in entry.downloads)
-    return [backbone for backbone in dict.fromkeys(needed) if not is_at_hand(backbone)]
+    """Without torch, a backbone's files are of no use."""
+    needed = dict.fromkeys(backbone for entry in entries for backbone in entry.downloads)
+    return [backbone for backbone in needed if not (has_torch() and is_at_hand(backbone))]

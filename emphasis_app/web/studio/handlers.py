@@ -17,6 +17,7 @@ from emphasis_app.web.studio.choices import other_choices, pins_in_force
 from emphasis_app.web.studio.draft import Draft
 from emphasis_app.web.studio.offer import better_model, first_download, stepping_in, while_loading
 from emphasis_app.web.studio.parts import part_rows
+from emphasis_app.web.studio.votes import votes
 from emphasis_app.web.widgets.amount import amount_choices
 from emphasis_app.web.widgets.heatmap import heatmap_notes, heatmap_passages
 from emphasis_core import Document, EmphasisError, export
@@ -92,6 +93,9 @@ class Studio:
             return exports | self._preview(document, draft)
         except EmphasisError as error:
             return exports | {"html": notice(str(error), problem=True)}
+
+    def votes(self, draft: Draft, _: str | None = None) -> dict[str, Any]:
+        return {"html": votes(draft.text, self._models)}
 
     def download(self, draft: Draft, format: str | None, file: Path) -> dict[str, Any]:
         """Write the poster, or as `toml` its kit, unless the browser must first send files."""
@@ -181,7 +185,8 @@ class Studio:
         self, model: str, missing: Sequence[Checkpoint], loading: Loading | None, document: Document
     ) -> str:
         """A model that is still to be downloaded has not read the text, but names its languages."""
-        better = better_model(document, self._models.entry(model), self._models.entry(MULTILINGUAL))
+        chosen, multilingual = map(self._models.entry, (model, MULTILINGUAL))
+        better = better_model(document, chosen, multilingual, self._downloads.refusal())
         if missing:
             return better + first_download(model, missing, self._downloads)
         return better + (while_loading(model, loading) if loading else "")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from emphasis_app.web.markup import escape, hint, notice
-from emphasis_app.web.services.downloads import ONLY_THE_OWNER, Downloads, size, sizes
+from emphasis_app.web.services.downloads import Downloads, size, sizes
 from emphasis_app.web.services.loader import Loading
 from emphasis_app.web.services.model_cache import missing_backbones
 from emphasis_app.web.widgets.downloads import loading_status, status
@@ -13,7 +13,7 @@ from emphasis_core.models.settings import Checkpoint
 from emphasis_core.text.language import LANGUAGE_NAMES, language_mismatch
 
 
-def better_model(document: Document, chosen: Entry, multilingual: Entry) -> str:
+def better_model(document: Document, chosen: Entry, multilingual: Entry, refusal: str) -> str:
     """For a language that the chosen model cannot read: why nothing is bold, and what to click."""
     known = chosen.config.languages
     if document.is_understood or document.language in known:
@@ -23,6 +23,8 @@ def better_model(document: Document, chosen: Entry, multilingual: Entry) -> str:
     if document.language not in multilingual.config.languages:
         return reasons
     missing = missing_backbones(multilingual)
+    if missing and refusal:
+        return reasons + hint(f"The model multilingual can read it. {refusal}")
     cost = f"a download of {size(missing)}" if missing else "no download"
     label = f"Use the model for {SHIPPED_MODELS[multilingual.name].lower()} ({cost})"
     return reasons + _button(label, "fetch", f' data-model="{multilingual.name}"')
@@ -40,7 +42,7 @@ def first_download(model: str, missing: Sequence[Checkpoint], downloads: Downloa
     )
     is_active = any(map(downloads.is_active, missing))
     action = _button("Cancel the download", "cancel") if is_active else _button("Download", "fetch")
-    action = action if downloads.is_allowed() else hint(ONLY_THE_OWNER)
+    action = hint(refusal) if (refusal := downloads.refusal()) else action
     return cost + "".join(status(downloads.of(backbone)) for backbone in missing) + action
 
 

@@ -57,6 +57,9 @@ def build(
                 view = _heatmap(studio, first)
                 markup(LEGEND)
             unpin = gr.Button("Clear pins", size="sm", elem_id="unpin")
+            with gr.Column(elem_id="studio-votes", elem_classes="card"):
+                outputs["votes"] = markup(elem_id="votes")
+                to_compare = gr.Button("See how the backbones vote, word by word →", size="sm")
         with gr.Column(min_width=0, elem_id="studio-poster"):
             outputs["poster"] = markup(elem_id="poster")
             outputs |= _download_buttons()
@@ -72,14 +75,13 @@ def build(
         with gr.Column(min_width=0, elem_id="studio-settings"):
             controls |= amount_controls("amount")
             controls["model"] = model_picker(model_cache, page, tab)
-            to_compare = gr.Button("See how seven backbones vote on this text →", size="md")
     connect(view, _SCRIPT, controls, outputs)
     unpin.click(None, js=call(_SCRIPT, "clearPins"), **QUIET)
     return to_compare
 
 
 def _heatmap(studio: Studio, first: Draft) -> gr.HTML:
-    functions = (studio.heatmap, studio.outputs, studio.fetch, studio.cancel)
+    functions = (studio.heatmap, studio.outputs, studio.votes, studio.fetch, studio.cancel)
     return scripted(
         _SCRIPT,
         _FRAME,

@@ -17,10 +17,12 @@ const POLL_MS = 500;
 // Past this length, the poster waits for a pause in the typing.
 const LONG_TEXT = 280;
 const PAUSE_MS = 600;
+// The backbones vote between keystrokes, so that they take no time from one.
+const VOTES_PAUSE_MS = 120;
 
 /** @type {import("../gradio_bridge.js").View} */
 let view;
-const shown = { digests: "", model: "", offer: "", timer: 0, poll: 0 };
+const shown = { digests: "", model: "", offer: "", timer: 0, poll: 0, votesTimer: 0, votedText: "" };
 const part = (/** @type {string} */ name) => find(view.element, `.${name}`);
 const pins = () => drafts.current.pins.filter(isPin);
 
@@ -34,6 +36,8 @@ export function mount(given) {
   view = given;
   openWithControls(drafts, view, (name, value) => changesOf(drafts.current, name, value, caretIn(value)));
   drafts.onChange(({ model }) => {
+    clearTimeout(shown.votesTimer);
+    markStaleVotes();
     if (model !== drafts.current.model) showOutputs(view, {}, "");
     clearDownloadStatus(view);
     void redraw();
@@ -109,7 +113,23 @@ const redraw = oneAtATime(async (isOutdated) => {
   Object.assign(shown, { model, digests: answer.digests ?? "", offer: answer.offer });
   clearTimeout(shown.poll);
   if (answer.waiting) shown.poll = setTimeout(redraw, POLL_MS);
-  if (!isOutdated()) next(redrawOutputs, sent.text.length > LONG_TEXT ? PAUSE_MS : 0);
+  if (isOutdated()) return;
+  next(redrawOutputs, sent.text.length > LONG_TEXT ? PAUSE_MS : 0);
+  shown.votesTimer = setTimeout(redrawVotes, sent.text.length > LONG_TEXT ? PAUSE_MS : VOTES_PAUSE_MS);
+});
+
+function markStaleVotes() {
+  find(document, "#studio-votes").toggleAttribute("data-stale", drafts.current.text !== shown.votedText);
+}
+
+const redrawVotes = oneAtATime(async () => {
+  const { text } = drafts.current;
+  if (text === shown.votedText) return;
+  const answer = await view.server.votes({ text }, null);
+  if (!answer) return next(redraw, RETRY_MS);
+  view.set({ votes: answer.html });
+  shown.votedText = text;
+  markStaleVotes();
 });
 
 const redrawOutputs = oneAtATime(async () => {

@@ -1,6 +1,6 @@
 """The text as typed, each word lit by its strength. Badges and tooltips are CSS, not text."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from emphasis_app.web.markup import escape, hint
@@ -23,6 +23,7 @@ LEGEND = (
 Controls = Callable[[int, Word], str]
 """Gives further attributes for the word at an index."""
 
+_TOP = 3
 _REASONS_SHOWN = 4
 _ROLES = {"attribution": "an attribution", "detail": "an address or a tag", "label": "a label"}
 
@@ -74,6 +75,17 @@ def marked_words(document: Document, controls: Controls) -> str:
     return "".join(_marked(document, controls)) or escape(document.text)
 
 
+def top_ranks(document: Document, ranking: Sequence[int]) -> dict[int, int]:
+    """By word, its place among the top three. Words that tie, as annotators' do, share one."""
+    ranks: dict[int, int] = {}
+    words = document.words
+    for (_, score), tied in groupby(ranking, lambda i: (words[i].strength, words[i].score)):
+        if len(ranks) >= _TOP or score < 1e-9 or not document.is_understood:
+            break
+        ranks |= dict.fromkeys(tied, len(ranks) + 1)
+    return ranks
+
+
 def level(heat: float) -> int:
     return min(int(heat * LEVELS), LEVELS - 1)
 
@@ -82,8 +94,7 @@ def _marked(document: Document, controls: Controls) -> Iterator[str]:
     """Each word with the text before it, and the last word with the text after it too."""
     text, words, cursor = document.text, document.words, 0
     ranking = document.ranking()
-    best = enumerate(ranking[:3] if document.is_understood else (), start=1)
-    ranks = {index: rank for rank, index in best if words[index].score > 1e-9}  # Gold has zeros.
+    ranks = top_ranks(document, ranking)
     for index, (word, heat) in enumerate(zip(words, heats(document, ranking), strict=True)):
         kind = "mark" if word.is_punctuation else f"heat-{level(heat)}"
         rank = f' data-rank="{ranks[index]}"' if index in ranks else ""

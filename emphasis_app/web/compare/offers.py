@@ -1,0 +1,76 @@
+"""Around the board's rows: what to know about them, and what can be downloaded next."""
+
+from emphasis_app.web.compare.board import Board, Contender
+from emphasis_app.web.markup import escape, hint, notice
+from emphasis_app.web.services.downloads import size
+from emphasis_app.web.services.model_cache import missing_backbones
+from emphasis_app.web.widgets.downloads import loading_status, status
+from emphasis_core.comparison.ensemble import Ensemble
+from emphasis_core.comparison.rows import Comparison
+from emphasis_core.comparison.scoring import MAX_COMPARED_CHARACTERS
+from emphasis_core.models.catalog import SMALL_ENSEMBLE
+
+
+def notes(board: Board, comparison: Comparison | None) -> str:
+    sentences, button = [], ""
+    if not board.typed_passages:
+        sentences.append("Type a text, or choose an example.")
+    elif board.marks:
+        sentences.append("This is a text of the dev set, with the marks of nine annotators.")
+    elif any(contender.is_stored and contender.missing for contender in board.backbones):
+        sentences.append(
+            "These are each backbone's real scores for this example, stored with the model. "
+            "Your own text needs the backbones themselves."
+        )
+    elif all(contender.missing for contender in board.backbones):
+        sentences.append(f"{board.ensemble.entry.name} has no backbone here to read this text.")
+        button = _button(f"Use {SMALL_ENSEMBLE}", model=SMALL_ENSEMBLE)
+    if board.is_shortened:
+        sentences.append(f"Only the first {MAX_COMPARED_CHARACTERS:,} characters are compared.")
+    sentences += comparison.fused.document.notices if comparison else ()
+    shown = "".join(map(notice, sentences)) + loading_status(board.loading)
+    return f'<div class="notes"><div>{shown}</div>{button}{_get_all(board)}</div>'
+
+
+def next_step(board: Board) -> str:
+    """From the small ensemble to the large one: what it gains, and what it costs."""
+    if not (larger := board.larger):
+        return ""
+    missing, name = missing_backbones(larger), larger.name
+    about = (
+        f"{name} fuses {len(Ensemble.of(larger).groups)} larger backbones. On the quotes' dev set "
+        f"it scores {larger.config.dev_score:.1f} of 100, where this ensemble scores "
+        f"{board.ensemble.config.dev_score:.1f}."
+    )
+    if not missing:
+        button = _button(f"Use {name}", model=name)
+    elif board.refusal:
+        about, button = f"{about} It is a download of {size(missing)}. {board.refusal}", ""
+    else:
+        button = _button(f"Get {name} ({size(missing)})", model=name, get="")
+    return f'<div class="next-step">{hint(about)}{button}</div>'
+
+
+def row_offer(contender: Contender) -> str:
+    if not contender.missing:
+        return ""
+    action, label = "get", f"Get ({size(contender.missing)})"
+    if contender.is_downloading:
+        action, label = "cancel", "Cancel"
+    elif any(download.done_bytes for download in contender.downloads):
+        label = "Resume"
+    return _button(label, **{action: contender.key}) + "".join(map(status, contender.downloads))
+
+
+def _get_all(board: Board) -> str:
+    missing = list(dict.fromkeys(b for contender in board.backbones for b in contender.missing))
+    if missing and board.refusal:
+        return hint(board.refusal)
+    if any(contender.is_downloading for contender in board.backbones):
+        return _button("Cancel all", cancel="")
+    return _button(f"Get all ({size(missing)})", get="") if missing[1:] else ""
+
+
+def _button(label: str, **data: str) -> str:
+    attributes = "".join(f' data-{name}="{escape(value)}"' for name, value in data.items())
+    return f'<button class="action"{attributes}>{escape(label)}</button>'
