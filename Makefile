@@ -7,7 +7,7 @@ RUNS ?= $(HOME)/emphasis-runs
 unexport PYTHONDONTWRITEBYTECODE
 COMPILE := $(BIN)/python -c 'import emphasis_app.web.server, emphasis_app.cli.suggest, emphasis_core.networks.member'
 
-.PHONY: run test lint setup bench reproduce
+.PHONY: run test lint setup wheels bench reproduce
 
 run: setup
 	$(BIN)/emphasis serve --open $(ARGS)
@@ -26,6 +26,9 @@ lint: .venv/with-dev node_modules/.package-lock.json
 
 setup: .venv/installed
 
+wheels: .venv/with-dev
+	PATH="$(BIN):$$PATH" .ci/wheels
+
 bench: .venv/with-bench
 	$(BIN)/python -m benchmarks.speed
 
@@ -42,11 +45,11 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: requirements.txt pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --no-compile --editable .
+	$(BIN)/pip install --no-compile --requirement requirements.txt --editable .
 	$(COMPILE)
 	touch $@
 
 .venv/with-%: requirements.txt pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --no-compile --editable '.[$*]'
+	$(BIN)/pip install --no-compile --requirement requirements.txt --editable '.[$*]'
 	$(COMPILE)
 	touch $@ .venv/installed

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from emphasis_core.document import Document, with_language
-from emphasis_core.errors import EmphasisError, explaining_missing_packages
+from emphasis_core.errors import EmphasisError
 from emphasis_core.loading import open_model
 from emphasis_core.models.catalog import DEFAULT_MODEL, find_model
 from emphasis_core.models.configs import ModelConfig, read_config
@@ -33,10 +33,10 @@ class Emphasizer:
         model: Model,
         name: str,
         config: ModelConfig,
-        lender: SpanModel | None = None,
+        span_model: SpanModel | None = None,
         open_multilingual: Callable[[], "Emphasizer"] | None = None,
     ) -> None:
-        self._model, self._lender = model, lender
+        self._model, self._span_model = model, span_model
         self._config, self._open_multilingual = config, open_multilingual
         self.name = name
         self._source: str | Path = name
@@ -122,7 +122,9 @@ class Emphasizer:
     def _score(self, texts: Sequence[str], genre: Genre) -> list[tuple[Document, SelectionRule]]:
         """Each text's document, with the rule of the model that scored it."""
         config = self._config
-        documents = score_texts(texts, self._model, config.passages, self.name, genre, self._lender)
+        documents = score_texts(
+            texts, self._model, config.passages, self.name, genre, self._span_model
+        )
         rule = config.selection  # A house style was taught in its user's language, whichever it is.
         scored = [
             (with_language(d, () if rule.literal else config.languages), rule) for d in documents
@@ -147,8 +149,7 @@ def _read_marks(text: str, choices: Choices) -> tuple[str, list[Span]]:
     if not choices.keep_bold:
         return text, []
     check_length(text)
-    with explaining_missing_packages("Reading **bold** marks"):
-        return read_bold(text)
+    return read_bold(text)
 
 
 def _with_bold(document: Document, spans: Sequence[Span]) -> Document:

@@ -6,10 +6,9 @@ from importlib.util import find_spec
 
 from pydantic import ValidationError
 
-_EXTRAS = {"psycopg": "postgres", "mcp": "mcp"}
 _IN_THE_TORCH_EXTRA = (
-    *("torch", "transformers", "safetensors", "peft", "onnx"),
-    *("spacy", "optuna", "plotly", "sentencepiece", "sacremoses"),
+    *("torch", "transformers", "peft", "onnx"),
+    *("spacy", "optuna", "sentencepiece", "sacremoses"),
 )
 
 
@@ -54,8 +53,8 @@ def explaining_missing_packages(feature: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         module = (error.name or "").partition(".")[0]
-        if extra := "torch" if module in _IN_THE_TORCH_EXTRA else _EXTRAS.get(module):
-            raise EmphasisError(needs_extra(feature, extra)) from error
+        if module in _IN_THE_TORCH_EXTRA:
+            raise EmphasisError(needs_extra(feature)) from error
         raise EmphasisError(
             f"{feature} needs {module}, which is not installed. "
             "Install Emphasis Studio again, with its dependencies."

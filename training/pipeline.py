@@ -30,7 +30,7 @@ def train(run: Run, storage_url: str | None = None) -> Path:
     check_recipe(run.recipe)
     run.begin()
     # A fault in a file of texts, or in the storage, should show before any long work.
-    unlabelled = unlabelled_texts(run) if run.recipe.is_taught else None
+    unlabelled = unlabelled_texts(run) if run.recipe.is_distilled else None
     if unlabelled:
         unlabelled.check_apart_from(run.data.dev or [])
     storage = open_storage(run, storage_url)
@@ -77,7 +77,7 @@ def check_recipe(recipe: Recipe, family: Callable[[str, str | None], str] = _fam
     """
     for name in recipe.outside_teachers:
         read_config(find_model(name))
-    for source in recipe.unlabelled.sources if recipe.is_taught else ():
+    for source in recipe.unlabelled.sources if recipe.is_distilled else ():
         find_source(source)
     for part in recipe.trained:
         found = family(part.backbone, part.revision)

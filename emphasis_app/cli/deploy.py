@@ -39,6 +39,8 @@ _PATTERNS = (
     "training/migrations/*.txt",
     "assets/**/*",
 )
+# In a Space, whatever else lies in these is left from an earlier release.
+_OUR_FOLDERS = tuple({f"{pattern.split('/')[0]}/" for pattern in _PATTERNS if "/" in pattern})
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -58,7 +60,7 @@ def run(options: Namespace) -> None:
         print(*files, sep="\n")
         print(_about_torch(options.hardware), file=sys.stderr)
         return
-    from huggingface_hub import CommitOperationAdd, HfApi
+    from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi
 
     from emphasis_core.models.hub import explaining_hub_errors
 
@@ -78,9 +80,12 @@ def run(options: Namespace) -> None:
         hardware = _hardware_of(hub, options.space) or options.hardware
         contents: dict[str, Path | bytes] = {name: _ROOT / name for name in files}
         contents[_REQUIREMENTS] = space_requirements(hardware).encode()
+        there = hub.list_repo_files(options.space, repo_type="space")
+        stale = [name for name in there if name.startswith(_OUR_FOLDERS) and name not in contents]
+        added = [CommitOperationAdd(name, content) for name, content in contents.items()]
         hub.create_commit(
             options.space,
-            [CommitOperationAdd(name, content) for name, content in contents.items()],
+            [*added, *map(CommitOperationDelete, stale)],
             repo_type="space",
             commit_message="Deploy Emphasis Studio",
         )

@@ -9,11 +9,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from emphasis_app.cli.options import MODEL_HELP
-from emphasis_core.errors import EmphasisError
+from emphasis_core.errors import EmphasisError, has_torch
 from emphasis_core.exports.segments import without_controls
 from emphasis_core.models.catalog import LARGE_ENSEMBLE, Entry, find_model, list_models
+from emphasis_core.models.checkpoints import is_at_hand
 from training.analysis import conclusions
-from training.analysis.bench import Bench
+from training.analysis.leaderboard import Leaderboard
 from training.analysis.measured import MeasuredModel
 from training.data.example import Example, fingerprint
 from training.data.sources import read_labelled
@@ -41,12 +42,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    bench = _bench(options.model, _read_dev(options.corpus) if options.corpus else None)
+    leaderboard = _leaderboard(options.model, _read_dev(options.corpus) if options.corpus else None)
     if options.json:
-        print(json.dumps(bench.to_record()))
+        print(json.dumps(leaderboard.to_record()))
         return
     for section in (_ranking, _agreement, _slices):
-        for line in section(bench):
+        for line in section(leaderboard):
             print(without_controls(line).rstrip())
 
 
@@ -60,7 +61,7 @@ def _read_dev(path: Path) -> list[Example]:
     return dev
 
 
-def _bench(name: str, dev: Sequence[Example] | None) -> Bench:
+def _leaderboard(name: str, dev: Sequence[Example] | None) -> Leaderboard:
     """Only the subject's backbones are downloaded. A damaged neighbour is left out."""
     folder, listed = find_model(name), list_models()
     same = (entry for entry in listed if entry.folder.resolve() == folder.resolve())
@@ -77,7 +78,7 @@ def _bench(name: str, dev: Sequence[Example] | None) -> Bench:
             if dev and not _covers(model, dev) and _needs_no_download(other):
                 model = _measure(model, dev)
             others.append(model)
-    return Bench(subject, others)
+    return Leaderboard(subject, others)
 
 
 def _covers(model: MeasuredModel, dev: Sequence[Example]) -> bool:
@@ -85,9 +86,7 @@ def _covers(model: MeasuredModel, dev: Sequence[Example]) -> bool:
 
 
 def _needs_no_download(entry: Entry) -> bool:
-    from emphasis_core.models.checkpoints import is_at_hand  # A light install lacks the Hub client.
-
-    return all(map(is_at_hand, entry.downloads))
+    return all(has_torch() and is_at_hand(backbone) for backbone in entry.downloads)
 
 
 def _measure(model: MeasuredModel, dev: Sequence[Example]) -> MeasuredModel:
@@ -95,9 +94,9 @@ def _measure(model: MeasuredModel, dev: Sequence[Example]) -> MeasuredModel:
     return model.measured_on(dev)
 
 
-def _ranking(bench: Bench) -> Iterator[str]:
-    yield from _answer("Which is best?", conclusions.which_is_best(bench))
-    best = next(iter(bench.testable.values()), None)
+def _ranking(leaderboard: Leaderboard) -> Iterator[str]:
+    yield from _answer("Which is best?", conclusions.which_is_best(leaderboard))
+    best = next(iter(leaderboard.testable.values()), None)
     rows = (
         [
             row.name,
@@ -105,35 +104,39 @@ def _ranking(bench: Bench) -> Iterator[str]:
             str(row.interval or f"{row.mean:.1f}"),
             _difference(row.gain_over(best)) if best and row is not best else "",
         ]
-        for row in bench.ranking
+        for row in leaderboard.ranking
     )
     yield from _table(["", "KIND", "MEAN MATCH", f"MINUS {best.name}" if best else ""], rows)
     method = "Brackets hold 95% bootstrap intervals. A * marks a difference that is surely not 0."
-    for note in (method, conclusions.about_the_texts(bench), *conclusions.caveats(bench)):
+    for note in (
+        method,
+        conclusions.about_the_texts(leaderboard),
+        *conclusions.caveats(leaderboard),
+    ):
         yield from textwrap.wrap(note, _WIDTH)
     yield ""
 
 
-def _agreement(bench: Bench) -> Iterator[str]:
-    answers = (conclusions.which_are_alike(bench), conclusions.which_is_needed(bench))
+def _agreement(leaderboard: Leaderboard) -> Iterator[str]:
+    answers = (conclusions.which_are_alike(leaderboard), conclusions.which_is_needed(leaderboard))
     yield from _answer("Which are alike?", " ".join(answers))
-    if len(agreement := bench.agreement) < 2 or not bench.fusion:
+    if len(agreement := leaderboard.agreement) < 2 or not leaderboard.fusion:
         return
     numbers = [str(number) for number in range(1, len(agreement) + 1)]
     rows = (
         [
             f"{number} {name}",
             *(f"{agreement[name][other]:.0f}" for other in agreement),
-            _difference(bench.fusion.loss_without.get(name)),
+            _difference(leaderboard.fusion.loss_without.get(name)),
         ]
         for number, name in zip(numbers, agreement, strict=True)
     )
     yield from _table(["", *numbers, "LOSS WITHOUT IT"], rows)
 
 
-def _slices(bench: Bench) -> Iterator[str]:
-    yield from _answer("Where does the fusion help?", conclusions.where_fusion_helps(bench))
-    if bench.fusion:
+def _slices(leaderboard: Leaderboard) -> Iterator[str]:
+    yield from _answer("Where does the fusion help?", conclusions.where_fusion_helps(leaderboard))
+    if leaderboard.fusion:
         rows = (
             [
                 each.name,
@@ -142,7 +145,7 @@ def _slices(bench: Bench) -> Iterator[str]:
                 f"{each.backbone:.1f}",
                 each.gain.signed + (" *" if each.is_clear else ""),
             ]
-            for each in bench.fusion.slices
+            for each in leaderboard.fusion.slices
         )
         yield from _table(["", "TEXTS", "FUSION", "BACKBONE", "GAIN"], rows)
         yield "A text goes under the part of speech of the word that was marked most."

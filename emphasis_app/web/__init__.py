@@ -1,1 +1,1 @@
-"""The Gradio page: one file for each tab, with the markup and figures in views/."""
+"""The Gradio page: a folder for each tab."""

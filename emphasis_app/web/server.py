@@ -16,7 +16,7 @@ from emphasis_app.web.gradio_uploads import RoomForUploads
 from emphasis_app.web.page import build_page
 from emphasis_app.web.services.access import Access
 from emphasis_app.web.sign_in import MarkOwner
-from emphasis_core.errors import EmphasisError, brief
+from emphasis_core.errors import EmphasisError, brief, needs_extra
 from emphasis_core.files import MAX_FILE_BYTES
 
 # Gradio keeps 0.2 MB for each visitor, also after they have left, and by default for 10,000.
@@ -57,7 +57,7 @@ def serve(
     mcp: bool = False,
 ) -> None:
     if mcp and not find_spec("mcp"):
-        raise EmphasisError("--mcp needs the extra `mcp`. In a clone, run `pip install '.[mcp]'`.")
+        raise EmphasisError(needs_extra("--mcp", "mcp"))
     is_space = bool(os.environ.get("SPACE_ID"))
     default = "0.0.0.0" if is_space else "127.0.0.1"
     host = host or os.environ.get("GRADIO_SERVER_NAME") or default

@@ -31,11 +31,11 @@ def compare(
     text: str,
     backbones: str | None = None,
     opener: Opener = open_entry,
-    lender: SpanModel | None = None,
+    span_model: SpanModel | None = None,
 ) -> Comparison:
     """`backbones` holds names with commas between them. Only those are opened, one at a time."""
     groups = ensemble.choose(backbones)
-    typed_passages, structure = split_by_role(text, ensemble.config.passages, lender)
+    typed_passages, structure = split_by_role(text, ensemble.config.passages, span_model)
     passages = [typed_passage.passage for typed_passage in typed_passages]
     by_name, scores = {group.name: group for group in groups}, dict[str, Sequence[Scores]]()
     for name in showing_progress(list(by_name)) if opener is open_entry else by_name:

@@ -48,13 +48,13 @@ class SingleFindings(StrictModel):
 
     @classmethod
     def of(
-        cls, text: str, model: Model, kind: PassageKind, lender: SpanModel | None = None
+        cls, text: str, model: Model, kind: PassageKind, span_model: SpanModel | None = None
     ) -> "SingleFindings":
-        passages, structure = split_by_role(text, kind, lender)
+        passages, structure = split_by_role(text, kind, span_model)
         if rankings := model.explain([typed.passage for typed in passages]):
             document = build_document(text, passages, (r.final for r in rankings), "", structure)
         else:
-            document = next(score_texts([text], model, kind, "", lender=lender))
+            document = next(score_texts([text], model, kind, "", span_model=span_model))
         steps = [Steps.of(text, *pair) for pair in zip(passages, rankings, strict=False)]
         return cls.of_document(document, steps)
 

@@ -17,15 +17,15 @@ _PROSODY = ("prosody", 'volume="loud"', 'rate="slow" volume="loud"')
 
 
 def to_ssml(document: Document, voice: str | None = None) -> str:
-    return _speak(document, voice, *_EMPHASIS)
+    return _ssml(document, voice, *_EMPHASIS)
 
 
 def to_ssml_prosody(document: Document, voice: str | None = None) -> str:
     """For voices without `<emphasis>`. They often lack pitch too, so this is slower and louder."""
-    return _speak(document, voice, *_PROSODY)
+    return _ssml(document, voice, *_PROSODY)
 
 
-def _speak(document: Document, voice: str | None, element: str, *attributes: str) -> str:
+def _ssml(document: Document, voice: str | None, element: str, *attributes: str) -> str:
     document = document.with_selection(_key_words(document))
     strong = _strong_phrases(document)
     text = "".join(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from emphasis_core.document import Document
 from emphasis_core.emphasizer import BATCH_SIZE, Emphasizer
-from emphasis_core.errors import EmphasisError, explaining_missing_packages
+from emphasis_core.errors import EmphasisError
 from emphasis_core.files import link_target, refuse_overwrite, write_whole
 from emphasis_core.formats.captions.burning import how_to_burn
 from emphasis_core.formats.catalog import Format, format_of
@@ -223,11 +223,10 @@ class Batch:
                 if document.words:
                     yield poster
 
-        with explaining_missing_packages(f"A {output.suffix} file"):
-            if design and (format := set_format(output)):
-                write_whole(output, write_set(posters(design, format), format))
-            else:
-                write_whole(output, self._content(noting(), format_of(output), options))
+        if design and (format := set_format(output)):
+            write_whole(output, write_set(posters(design, format), format))
+        else:
+            write_whole(output, self._content(noting(), format_of(output), options))
         about_texts = [at_places(own, notice) for notice, own in places.items()]
         return self.file.notices + about_texts + options.notices
 

@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from typing import Literal
 
 from emphasis_core.document import Document
-from emphasis_core.errors import EmphasisError, explaining_missing_packages
+from emphasis_core.errors import EmphasisError
 from emphasis_core.formats.protocol import ReadOptions, SaveOptions, SourceFile
 from emphasis_core.models.catalog import DEFAULT_MODEL
 from emphasis_core.reading.reader import Genre
@@ -53,9 +53,8 @@ class Format:
                 f"{path.name} cannot be read: .{self.name} is only written. Give the transcript, "
                 "or subtitles as .srt or .vtt."
             )
-        with explaining_missing_packages(f"A .{self.name} file"):
-            file: SourceFile = resolve_name(f"{__package__}.{self.reader}")(path, options)
-            return file
+        file: SourceFile = resolve_name(f"{__package__}.{self.reader}")(path, options)
+        return file
 
     def writer_for(self, source: "Format") -> Writer:
         if self.is_transcript:
@@ -71,9 +70,8 @@ class Format:
             raise EmphasisError(
                 f"Only a .{self.name} file can become one. Write .{source.saved_as} instead."
             )
-        with explaining_missing_packages(f"A .{self.name} file"):
-            writer: Writer = resolve_name(f"{__package__}.{self.writer}")
-            return writer
+        writer: Writer = resolve_name(f"{__package__}.{self.writer}")
+        return writer
 
     def needs_design_for(self, source: "Format") -> bool:
         return self.has_look or (source.is_transcript and self.genre == "captions")

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from emphasis_core.errors import EmphasisError, explaining_missing_packages
+from emphasis_core.errors import EmphasisError
 from emphasis_core.locations import ASSETS, runs_folder
 from emphasis_core.models.configs import (
     CONFIG_FILE,
@@ -95,8 +95,7 @@ def _named_folders() -> Iterator[tuple[str, Path]]:
 
 
 def _download(repo: str) -> Path:
-    with explaining_missing_packages("A model from the Hub"):
-        from huggingface_hub import hf_hub_download, snapshot_download
+    from huggingface_hub import hf_hub_download, snapshot_download
 
     from emphasis_core.models.hub import explaining_hub_errors
 

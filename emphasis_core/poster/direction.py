@@ -15,7 +15,7 @@ def levels_of(line: str) -> tuple[int, list[int]]:
     """The level of a typed line, and of each of its characters."""
     if not RIGHT_TO_LEFT.search(line):
         return 0, [0] * len(line)
-    from bidi import get_base_level, get_display  # A light install does without it.
+    from bidi import get_base_level, get_display  # Most posters never need it.
 
     # The library gives levels only in its report, which has one for each byte of UTF-8.
     levels = regex.findall(r"Level\(\s*(\d+)", get_display(line, debug=True).split("\n", 2)[2])

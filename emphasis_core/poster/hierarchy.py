@@ -64,7 +64,9 @@ def find_hierarchy(document: Document, placements: Sequence[Placement] = ()) -> 
         own = marks[piece.start : piece.end]
         is_loud = piece.part == "headline" or not spoken
         joins = {word.start - piece.start: word.join for word in piece.words}
-        return MarkedLine(piece.text, _unquiet(own) if is_loud else own, joins, piece.start)
+        return MarkedLine(
+            piece.text, _with_quiet_as_plain(own) if is_loud else own, joins, piece.start
+        )
 
     spoken = list(filter(_is_spoken, document.words))
     lines = _typed_lines(document, text)
@@ -110,7 +112,7 @@ def _ends_in_a_long_address(line: Piece) -> bool:
     return any(w.role == "detail" and len(w.text) > _LONG_ADDRESS for w in line.words[1:][-1:])
 
 
-def _unquiet(marks: Sequence[Mark]) -> list[Mark]:
+def _with_quiet_as_plain(marks: Sequence[Mark]) -> list[Mark]:
     return ["plain" if mark == "quiet" else mark for mark in marks]
 
 
@@ -157,7 +159,7 @@ def _footer_start(words: Sequence[Word], first_spoken: Word) -> int:
 
 def _lead(body: Sequence[Piece], language: str) -> tuple[int, int]:
     """The range of lines that leads. In verse, or with nothing selected, that is all of them."""
-    starts = [n for n, line in enumerate(body) if line.words and not _runs_on(body, n)]
+    starts = [n for n, line in enumerate(body) if line.words and not _continues_sentence(body, n)]
     items = list(zip(starts, [*starts[1:], len(body)], strict=False))
     words = [[w for line in body[a:b] for w in line.words if _is_spoken(w)] for a, b in items]
     texts = ["".join(line.text for line in body[a:b]).strip() for a, b in items]
@@ -192,7 +194,7 @@ def _merit(words: Sequence[Word], is_first: bool) -> float:
     return weight / math.sqrt(len(words) or 1) * (_FIRST_LINES_ADVANTAGE if is_first else 1)
 
 
-def _runs_on(body: Sequence[Piece], number: int) -> bool:
+def _continues_sentence(body: Sequence[Piece], number: int) -> bool:
     """Whether a line carries on the sentence of the line before it."""
     before = body[number - 1].words if number else ()
     return bool(before) and (

@@ -44,7 +44,7 @@ def best_font(needed: Sequence[str], weight: int, has_serifs: bool, region: str)
     script = unicodedata.script_name(unicodedata.script(needed[0][0]), "")
     families = _WITH_SERIFS if has_serifs else _WITHOUT_SERIFS
 
-    def unfitness(font: Font) -> tuple[float, ...]:
+    def font_penalty(font: Font) -> tuple[float, ...]:
         return (
             -sum(map(font.has, needed)),
             not font.may_be_embedded,
@@ -58,7 +58,7 @@ def best_font(needed: Sequence[str], weight: int, has_serifs: bool, region: str)
         )
 
     able = (f for f in installed_fonts(weight) if f.has(needed[0]) and not f.is_coloured)
-    return min(able, key=unfitness, default=None)
+    return min(able, key=font_penalty, default=None)
 
 
 def han_region(text: str) -> str:

@@ -28,7 +28,7 @@ _DIGIT = regex.compile(r"\d")
 
 def break_penalties(boxes: Sequence[Box]) -> list[float]:
     """For a break before each box, and after the last."""
-    penalties = [0.0, *(_awkwardness(*pair) for pair in pairwise(boxes)), 0.0]
+    penalties = [0.0, *(_break_penalty(*pair) for pair in pairwise(boxes)), 0.0]
     for index in _ties(boxes):
         if 0 < index < len(boxes) and not boxes[index].follows_separator:
             penalties[index] += _TIED
@@ -115,7 +115,7 @@ def _is_numbered(box: Box, following: Box) -> bool:
     )
 
 
-def _awkwardness(before: Box, after: Box) -> float:
+def _break_penalty(before: Box, after: Box) -> float:
     if not _WORD.search(unicodedata.normalize("NFKC", after.text)):
         return 1.0
     if _PAUSE.search(before.text) or after.follows_separator:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from emphasis_core.document import Document, typographic_language
-from emphasis_core.errors import EmphasisError, explaining_missing_packages
+from emphasis_core.errors import EmphasisError
 from emphasis_core.poster.canvas import DEFAULT_SHAPE
 from emphasis_core.poster.hierarchy import find_hierarchy
 from emphasis_core.poster.looks import DEFAULT_LOOK
@@ -74,15 +74,13 @@ class Poster:
         return advice
 
     def _rendered(self, matte: str | None = None) -> bytes:
-        with explaining_missing_packages("A poster"):
-            from resvg_py import svg_to_bytes
+        from resvg_py import svg_to_bytes
 
         return bytes(svg_to_bytes(self.svg, background=matte, skip_system_fonts=True))
 
 
 def pdf_of(posters: Iterable[Poster]) -> bytes:
-    with explaining_missing_packages("A PDF"):
-        from emphasis_core.poster.pdf import write_pdf
+    from emphasis_core.poster.pdf import write_pdf
 
     return write_pdf((poster.composition, poster.design) for poster in posters)
 
@@ -100,9 +98,8 @@ def make_poster(
 
 
 def load_design(look: str, shape: str, kit: str | Path | None) -> "Design":
-    with explaining_missing_packages("A poster"):
-        from emphasis_core.poster.design import make_design
-        from emphasis_core.poster.kit import load_kit
+    from emphasis_core.poster.design import make_design
+    from emphasis_core.poster.kit import load_kit
 
     return make_design(look, shape, load_kit(Path(kit)) if kit else None)
 
@@ -110,10 +107,9 @@ def load_design(look: str, shape: str, kit: str | Path | None) -> "Design":
 def set_poster(
     document: Document, design: "Design", placements: Sequence[Placement] = ()
 ) -> Poster:
-    with explaining_missing_packages("A poster"):
-        from emphasis_core.poster.composition import compose
-        from emphasis_core.poster.fallback import about_stand_ins, with_installed_fonts
-        from emphasis_core.poster.svg import outlined_svg
+    from emphasis_core.poster.composition import compose
+    from emphasis_core.poster.fallback import about_stand_ins, with_installed_fonts
+    from emphasis_core.poster.svg import outlined_svg
 
     text = document.text.rstrip()
     lines = 1 + len(LINE_BREAK.findall(text.lstrip()))

@@ -84,7 +84,7 @@ def score_texts(
     kind: PassageKind,
     name: str,
     genre: Genre = "typed",
-    lender: SpanModel | None = None,
+    span_model: SpanModel | None = None,
 ) -> Iterator[Document]:
     """A document for each text, with nothing selected yet."""
     if isinstance(model, SpanModel):
@@ -92,7 +92,7 @@ def score_texts(
         passages = reading.passages("whole")
         scores = reading.own_scores(passages)
     else:
-        reading = Reading(lender or default_span_model(), texts, genre)
+        reading = Reading(span_model or default_span_model(), texts, genre)
         passages = reading.passages(kind)
         scores = iter(model.predict([typed.passage for own in passages for typed in own]))
     for text, own, structure in zip(texts, passages, reading.structures, strict=True):
@@ -100,8 +100,8 @@ def score_texts(
 
 
 def split_by_role(
-    text: str, kind: PassageKind, lender: SpanModel | None = None
+    text: str, kind: PassageKind, span_model: SpanModel | None = None
 ) -> tuple[list[TypedPassage], Structure]:
     """For callers that run the models themselves."""
-    reading = Reading(lender or default_span_model(), [text])
+    reading = Reading(span_model or default_span_model(), [text])
     return reading.passages(kind)[0], reading.structures[0]

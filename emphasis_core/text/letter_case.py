@@ -16,13 +16,15 @@ def level_case(tokens: Sequence[str]) -> list[str]:
     if not any(character.islower() for word in words for character in word):
         return _sentence_case([token.lower() for token in tokens])
     if all(word[0].isupper() or word in _NEVER_START_A_WORD for word in words):
-        return _sentence_case([token if _shouts(token) else token.lower() for token in tokens])
+        return _sentence_case(
+            [token if _is_in_capitals(token) else token.lower() for token in tokens]
+        )
     if all(word.islower() for word in words):
         return _sentence_case(tokens)
     return list(tokens)
 
 
-def _shouts(token: str) -> bool:
+def _is_in_capitals(token: str) -> bool:
     return len(token) > 1 and token.isupper() and token[0].isalpha()
 
 

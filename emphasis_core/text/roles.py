@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 import regex
 
-from emphasis_core.errors import explaining_missing_packages
 from emphasis_core.text.sentences import LINE_BREAK
 from emphasis_core.text.words import Span, is_punctuation
 
@@ -41,8 +40,7 @@ def _is_address(word: str) -> bool:
 
 @cache
 def _link_finder() -> Any:
-    with explaining_missing_packages("A text with an address"):
-        from linkify_it import LinkifyIt
-        from linkify_it.tlds import TLDS
+    from linkify_it import LinkifyIt
+    from linkify_it.tlds import TLDS
 
     return LinkifyIt().tlds(TLDS)

@@ -58,3 +58,8 @@ def expected_scores(document):
 
 def compare_row(page, name):
     return page.locator("#comparison").get_by_role("group", name=name, exact=True)
+
+
+def unfold_models(page):
+    for title in ("Its data, its weights and its search", "All its scores"):
+        page.get_by_role("button", name=title).click()

@@ -13,7 +13,7 @@ from training.data.bold import read_bold_texts
 from training.data.corpus import read_corpus, read_predictions, write_predictions
 from training.data.download import download_corpus
 from training.data.folds import make_folds
-from training.data.shared_tasks import QUOTES, Release
+from training.data.shared_tasks import QUOTES, PinnedFile
 from training.data.sources import SAMPLE, read_data
 
 CORPUS = (
@@ -121,7 +121,7 @@ class TestDownload:
         monkeypatch.setenv("EMPHASIS_CORPUS", str(tmp_path))
 
     def download(self, status, content):
-        files = {"train.txt": Release("data/train.txt", hashlib.sha256(b"texts").hexdigest())}
+        files = {"train.txt": PinnedFile("data/train.txt", hashlib.sha256(b"texts").hexdigest())}
         with http_server(
             lambda _, path, __: (status, content if path == "/data/train.txt" else b"")
         ) as source:

@@ -118,6 +118,6 @@ def test_a_graph_that_the_default_model_has_too_is_shipped_once(tmp_path, monkey
     assert Emphasizer.load(tmp_path / "models" / "prose")("Go far").selection
 
 
-@pytest.mark.parametrize("name", ["distfuse", "two-stage"])
-def test_the_papers_systems_are_what_their_presets_built(name):
+@pytest.mark.parametrize("name", SHIPPED_MODELS)
+def test_each_shipped_model_is_what_its_preset_built(name):
     assert parse_recipe(read_report(ASSETS / "models" / name).recipe, name) == load_recipe(name)

@@ -1,4 +1,4 @@
-"""The answer to each of the bench's questions, in a sentence or two."""
+"""The answer to each of the leaderboard's questions, in a sentence or two."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -6,15 +6,15 @@ from itertools import combinations
 import numpy as np
 
 from emphasis_core.text.plurals import counted, plural
-from training.analysis.bench import Bench
-from training.analysis.ranking import AVERAGE, Standing
+from training.analysis.leaderboard import Leaderboard
+from training.analysis.ranking import AVERAGE, LeaderboardRow
 from training.evaluation.published import QUOTES_DEV
 
 _MOST_NAMED = 4
 
 
-def which_is_best(bench: Bench) -> str:
-    ours = [row for row in bench.ranking if row.kind != "published"]
+def which_is_best(leaderboard: Leaderboard) -> str:
+    ours = [row for row in leaderboard.ranking if row.kind != "published"]
     if not ours:
         return "No model here was scored on a dev set."
     best, *rest = ours
@@ -27,11 +27,13 @@ def which_is_best(bench: Bench) -> str:
     return " ".join(filter(None, sentences))
 
 
-def which_are_alike(bench: Bench) -> str:
-    agreement = bench.agreement
+def which_are_alike(leaderboard: Leaderboard) -> str:
+    agreement = leaderboard.agreement
     pairs = sorted(combinations(agreement, 2), key=lambda pair: -agreement[pair[0]][pair[1]])
     if not pairs:
-        return "With one backbone there is nothing to compare." if agreement else _why_not(bench)
+        return (
+            "With one backbone there is nothing to compare." if agreement else _why_not(leaderboard)
+        )
 
     def shared(pair: tuple[str, str]) -> str:
         return f"{agreement[pair[0]][pair[1]]:.0f}%"
@@ -44,8 +46,8 @@ def which_are_alike(bench: Bench) -> str:
     )
 
 
-def which_is_needed(bench: Bench) -> str:
-    if not bench.fusion or not (losses := bench.fusion.loss_without):
+def which_is_needed(leaderboard: Leaderboard) -> str:
+    if not leaderboard.fusion or not (losses := leaderboard.fusion.loss_without):
         return ""
     if needed := [name for name, loss in losses.items() if loss.low > 0]:
         return f"The fusion is clearly worse without {listed(needed, 'or')}."
@@ -58,13 +60,13 @@ def which_is_needed(bench: Bench) -> str:
     )
 
 
-def where_fusion_helps(bench: Bench) -> str:
-    if not (bench.ensemble and bench.fusion and bench.fusion.slices):
-        return _why_not(bench)
-    overall, *slices = bench.fusion.slices
-    gain, best = overall.gain, bench.fusion.best_backbone
+def where_fusion_helps(leaderboard: Leaderboard) -> str:
+    if not (leaderboard.ensemble and leaderboard.fusion and leaderboard.fusion.slices):
+        return _why_not(leaderboard)
+    overall, *slices = leaderboard.fusion.slices
+    gain, best = overall.gain, leaderboard.fusion.best_backbone
     sentences = [
-        f"{bench.ensemble.name} scores {abs(gain.value):.1f} points "
+        f"{leaderboard.ensemble.name} scores {abs(gain.value):.1f} points "
         f"{'below' if gain.value < 0 else 'above'} its highest-scoring backbone, {best}, "
         f"{'which is a real difference' if gain.is_clear else 'which could be chance'}."
     ]
@@ -88,26 +90,26 @@ def on_which_texts(first: str, second: str, ours: np.ndarray, theirs: np.ndarray
     )
 
 
-def about_the_texts(bench: Bench) -> str:
-    analysis = bench.subject.analysis
-    if bench.fingerprint == QUOTES_DEV:
+def about_the_texts(leaderboard: Leaderboard) -> str:
+    analysis = leaderboard.subject.analysis
+    if leaderboard.fingerprint == QUOTES_DEV:
         texts = "the dev set of SemEval-2020 Task 10: quotes and posters that nine people marked"
     elif analysis and analysis.split == "held-out":
-        texts = f"the held-out training texts of {bench.subject.name}, which had no dev set"
+        texts = f"the held-out training texts of {leaderboard.subject.name}, which had no dev set"
     else:
-        texts = f"the dev set of {bench.subject.name}"
-    left_out = listed(bench.unranked)
+        texts = f"the dev set of {leaderboard.subject.name}"
+    left_out = listed(leaderboard.unranked)
     return f"The texts are {texts}." + (
         f" Not scored on them, and so not ranked: {left_out}." if left_out else ""
     )
 
 
-def caveats(bench: Bench) -> list[str]:
+def caveats(leaderboard: Leaderboard) -> list[str]:
     """A fusion's caveat holds for its backbones, which are not named."""
-    wholes = {row.name for row in bench.ranking if row.kind in ("shipped", "run")}
+    wholes = {row.name for row in leaderboard.ranking if row.kind in ("shipped", "run")}
     return [
         f"{listed([name for name in names if name in wholes])}: {caveat}"
-        for caveat, names in bench.caveats.items()
+        for caveat, names in leaderboard.caveats.items()
     ]
 
 
@@ -115,7 +117,7 @@ def listed(names: Sequence[str], conjunction: str = "and") -> str:
     return f"{', '.join(names[:-1])} {conjunction} {names[-1]}" if names[1:] else "".join(names)
 
 
-def _best_alone(backbones: Sequence[Standing]) -> str:
+def _best_alone(backbones: Sequence[LeaderboardRow]) -> str:
     first, *rest = backbones
     close = sum(not (gain := first.gain_over(row)) or not gain.is_clear for row in rest)
     if not close:
@@ -126,7 +128,7 @@ def _best_alone(backbones: Sequence[Standing]) -> str:
     )
 
 
-def _lead(best: Standing, rest: Sequence[Standing]) -> str:
+def _lead(best: LeaderboardRow, rest: Sequence[LeaderboardRow]) -> str:
     gains = {row.name: gain for row in rest if (gain := best.gain_over(row))}
     close = [_in_a_sentence(name) for name, gain in gains.items() if not gain.is_clear]
     if not close:
@@ -142,9 +144,9 @@ def _in_a_sentence(name: str) -> str:
     return f"the {name}" if name.startswith(AVERAGE) else name
 
 
-def _why_not(bench: Bench) -> str:
-    name = bench.subject.name
-    if not bench.subject.entry.members:
+def _why_not(leaderboard: Leaderboard) -> str:
+    name = leaderboard.subject.name
+    if not leaderboard.subject.entry.members:
         return f"{name} is a single model, and no fusion was scored on its texts."
     return (
         f"The folder of {name} does not hold its backbones' predictions. "

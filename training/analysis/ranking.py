@@ -16,7 +16,7 @@ AVERAGE = "plain average"
 
 
 @dataclass(frozen=True)
-class Standing:
+class LeaderboardRow:
     """A published figure has no interval. Only rows with `predictions` can be tested in pairs."""
 
     name: str
@@ -30,7 +30,7 @@ class Standing:
     def mean(self) -> float:
         return self.scores["mean"]
 
-    def gain_over(self, other: "Standing") -> Estimate | None:
+    def gain_over(self, other: "LeaderboardRow") -> Estimate | None:
         if not (self.predictions and other.predictions):
             return None
         return self.predictions.matches.gain_over(other.predictions.matches)
@@ -38,20 +38,22 @@ class Standing:
 
 def rank(
     models: Sequence[MeasuredModel], fusions: Sequence[MeasuredModel], fingerprint: str
-) -> list[Standing]:
+) -> list[LeaderboardRow]:
     """The `fusions` are taken apart too. Parts of any but the first carry their fusion's name."""
     rows = [row for model in models for row in _whole(model)]
     for number, fusion in enumerate(fusions):
         rows += _parts(fusion, f" ({fusion.name})" if number else "")
     if fingerprint == QUOTES_DEV:
         rows += [
-            Standing(f"Published: {name}", "published", dict(zip(MEASURES, scores, strict=True)))
+            LeaderboardRow(
+                f"Published: {name}", "published", dict(zip(MEASURES, scores, strict=True))
+            )
             for name, scores in PUBLISHED.items()
         ]
     return sorted(rows, key=lambda row: -row.mean)
 
 
-def _whole(model: MeasuredModel) -> Iterator[Standing]:
+def _whole(model: MeasuredModel) -> Iterator[LeaderboardRow]:
     kind: Kind = "shipped" if model.name in SHIPPED_MODELS else "run"
     if model.analysis:
         yield _measured(model.name, kind, model.analysis.system, model.caveat)
@@ -59,7 +61,7 @@ def _whole(model: MeasuredModel) -> Iterator[Standing]:
         yield _reported(model.name, kind, dev, model.caveat)
 
 
-def _parts(model: MeasuredModel, suffix: str) -> Iterator[Standing]:
+def _parts(model: MeasuredModel, suffix: str) -> Iterator[LeaderboardRow]:
     if model.analysis and (fusion := model.analysis.fusion):
         yield _measured(AVERAGE + suffix, "baseline", fusion.average, model.caveat)
         for name, predictions in fusion.backbones.items():
@@ -70,11 +72,13 @@ def _parts(model: MeasuredModel, suffix: str) -> Iterator[Standing]:
                 yield _reported(result.name + suffix, result.role, result.dev, model.caveat)
 
 
-def _measured(name: str, kind: Kind, predictions: Predictions, caveat: str) -> Standing:
+def _measured(name: str, kind: Kind, predictions: Predictions, caveat: str) -> LeaderboardRow:
     matches = predictions.matches
-    return Standing(name, kind, matches.summary(), matches.estimates()["mean"], predictions, caveat)
+    return LeaderboardRow(
+        name, kind, matches.summary(), matches.estimates()["mean"], predictions, caveat
+    )
 
 
-def _reported(name: str, kind: Kind, estimates: dict[str, Estimate], caveat: str) -> Standing:
+def _reported(name: str, kind: Kind, estimates: dict[str, Estimate], caveat: str) -> LeaderboardRow:
     scores = {measure: estimate.value for measure, estimate in estimates.items()}
-    return Standing(name, kind, scores, estimates["mean"], None, caveat)
+    return LeaderboardRow(name, kind, scores, estimates["mean"], None, caveat)

@@ -53,7 +53,7 @@ def _tags(examples: Sequence[Example]) -> Sequence[Sequence[str]]:
     """The corpus's own, or else those of our tagger."""
     if all(example.tags for example in examples):
         return [example.tags for example in examples]
-    from emphasis_core.networks.tagger import BUILT_IN, TAGS, open_tagger  # Not in a light install.
+    from emphasis_core.networks.tagger import BUILT_IN, TAGS, open_tagger  # It needs torch.
 
     numbers = open_tagger(BUILT_IN, ASSETS).tag([example.passage for example in examples])
     return [[(*TAGS, "")[number] for number in text] for text in numbers]

@@ -49,7 +49,7 @@ class Augmenter:
             return list(map(text.part, text.lines)) if self._happens("one line") else [text]
         if self._swap_rate:  # A house style is not retyped: its capitals may be what it goes by.
             return [self._with_words_swapped(self._with_spans_swapped(text))]
-        retyped = self._retyped(text)
+        retyped = self._with_typing_noise(text)
         is_chinese_quote = corpus == "foreign-lines" and _is_chinese(text.tokens[0])
         if (corpus == "quotations" or is_chinese_quote) and self._happens("author"):
             return [self._with_author(retyped)]
@@ -60,7 +60,7 @@ class Augmenter:
     def _happens(self, change: str) -> bool:
         return self.rng.random() < _RATES[change]
 
-    def _retyped(self, text: TargetText) -> TargetText:
+    def _with_typing_noise(self, text: TargetText) -> TargetText:
         if "n't" in text.tokens[1:] and self._happens("apostrophe"):
             text = _without_apostrophe(text)
         if len(text.tokens) > _SHORT_TEXT:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from emphasis_core.errors import EmphasisError, brief
 from emphasis_core.models.configs import sha256
-from training.data.shared_tasks import Release, SharedTask
+from training.data.shared_tasks import PinnedFile, SharedTask
 
 
 def download_corpus(corpus: SharedTask) -> Path:
@@ -21,7 +21,7 @@ def download_corpus(corpus: SharedTask) -> Path:
     return corpus.folder
 
 
-def _fetch(corpus: SharedTask, release: Release, path: Path) -> None:
+def _fetch(corpus: SharedTask, release: PinnedFile, path: Path) -> None:
     import pooch
 
     url = f"{corpus.source}/{release.path}"

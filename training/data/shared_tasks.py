@@ -12,7 +12,7 @@ _ORGANISERS = "https://raw.githubusercontent.com/RiTUAL-UH"
 
 
 @dataclass(frozen=True)
-class Release:
+class PinnedFile:
     path: str
     sha256: str
 
@@ -24,7 +24,7 @@ class SharedTask:
     name: str
     credit: str
     source: str
-    files: Mapping[str, Release]
+    files: Mapping[str, PinnedFile]
     variable: str
     """Names a folder that has the files already."""
     subfolder: str
@@ -59,15 +59,15 @@ QUOTES = SharedTask(
     source=f"{_ORGANISERS}/SemEval2020_Task10_Emphasis_Selection/"
     "83afe550782bb28a353a4c02a04fab92890d647b",
     files={
-        "train.txt": Release(
+        "train.txt": PinnedFile(
             "train_dev_data/train.txt",
             "d2e91bcb9d1ccd3784044110ab3dff78c8734eb49cb6d1602ceca3e802fba5dc",
         ),
-        "dev.txt": Release(
+        "dev.txt": PinnedFile(
             "train_dev_data/dev.txt",
             "7e0b80fce1c5d6bbd5638e57e577c15ac95f06b1bf58972f907bbe5fea4b8dde",
         ),
-        "test.txt": Release(
+        "test.txt": PinnedFile(
             "test_data/test_data.txt",
             "bb6dbb7b56c6eaa7c4968e6a258083cb25b46a631fd612ab9c0008a98a20c7be",
         ),
@@ -82,10 +82,10 @@ SLIDES = SharedTask(
     source=f"{_ORGANISERS}/Predicting-Emphasis-in-Presentation-Slides-Shared-Task/"
     "54c6c019dbbc761386fd2e2157f81e8f390fe19e/Shared_Task%20CAD21/train_dev_data",
     files={
-        "train-p1.txt": Release(
+        "train-p1.txt": PinnedFile(
             "train-p1.txt", "33a906fb7d41c22a92e871dc698e7cc7c6e2f4393e7c4749073b8d91de1d019e"
         ),
-        "train-p2.txt": Release(
+        "train-p2.txt": PinnedFile(
             "train-p2.txt", "99d748e881a0326234c0a786968693c93b424cc75db1f718022eabc337bf79e1"
         ),
     },

@@ -18,7 +18,7 @@ from training.data.corpora import CORPORA
 from training.data.example import Example
 from training.evaluation.corpora import average_precisions, text_matches
 from training.evaluation.metric import Matches
-from training.evaluation.report import Contestant, Verdict
+from training.evaluation.report import HeldOutScores, Verdict
 from training.evaluation.scoring import by_example
 from training.evaluation.selection import SelectionTask
 
@@ -53,7 +53,7 @@ def judge(
     for name, (tries, (precision, recall)) in entries.items():
         precisions.append(_mean([average_precisions(examples, own) for own in tries]))
         contestants.append(
-            Contestant(
+            HeldOutScores(
                 name=name,
                 match=round(_mean([text_matches(examples, own) for own in tries]).mean, 1),
                 average_precision=precisions[-1].estimates()["mean"],

@@ -65,7 +65,7 @@ class PhraseResult(StrictModel):
         return ["Held out", "Texts", *names], rows
 
 
-class Contestant(StrictModel):
+class HeldOutScores(StrictModel):
     """A model's figures on the held-out texts. The last two are its selection's."""
 
     name: str
@@ -89,7 +89,7 @@ class Verdict(StrictModel):
 
     HEADER: ClassVar = ["Held out", "Match", "Average precision", "Precision", "Recall"]
 
-    contestants: list[Contestant]
+    contestants: list[HeldOutScores]
     beats_chance: bool
     gain_over_shipped: Estimate | None = None
     """None on the project's own corpora, which the shipped model trained on."""

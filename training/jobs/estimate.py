@@ -40,7 +40,7 @@ def estimate_seconds(recipe: Recipe, examples: Sequence[Example]) -> float:
     """Without downloads, and as if no trial were pruned. It refuses what the job would refuse."""
     check_recipe(recipe, _backbone_family)
     unlabelled = 0
-    if recipe.is_taught:
+    if recipe.is_distilled:
         unlabelled = sum(map(count_texts, recipe.unlabelled.sources))
         unlabelled += recipe.unlabelled.variations * len(examples)
     threads = torch.get_num_threads()
@@ -76,7 +76,7 @@ def _seconds(recipe: Recipe, part: Part, examples: Sequence[Example], unlabelled
             # LoRA computes no gradients for the backbone's own weights, a third of the work.
             share = 1 if part.tuning == "full" else 2 / 3
             layer, pieces = _stand_in(width, batch)
-            step = share * layers[-1] * _time_step(layer, lambda: _through(layer, pieces))
+            step = share * layers[-1] * _time_step(layer, lambda: _layer_pass(layer, pieces))
             frozen = min(part.frozen_epochs, epochs)
             fitting += frozen * reading + (epochs - frozen) * step
             taught = part.teaching.epochs * (head_step + step) if part.teaching else 0
@@ -105,7 +105,7 @@ def _labelling_seconds(teachers: Sequence[str], examples: Sequence[Example]) -> 
 @torch.no_grad()
 def _pass_seconds(width: int, layers: int, batch: Sequence[Passage]) -> float:
     layer, pieces = _stand_in(width, batch)
-    return layers * _time(lambda: _through(layer, pieces))
+    return layers * _time(lambda: _layer_pass(layer, pieces))
 
 
 def _stand_in(width: int, batch: Sequence[Passage]) -> tuple[nn.Module, torch.Tensor]:
@@ -115,7 +115,7 @@ def _stand_in(width: int, batch: Sequence[Passage]) -> tuple[nn.Module, torch.Te
     return layer, torch.randn(len(batch), pieces, width)
 
 
-def _through(layer: nn.Module, pieces: torch.Tensor) -> torch.Tensor:
+def _layer_pass(layer: nn.Module, pieces: torch.Tensor) -> torch.Tensor:
     with in_bfloat16(pieces.device):
         states: torch.Tensor = layer(pieces)
     return states

@@ -37,7 +37,7 @@ class MemberLearner(Network):
             # The gold texts join in, with their annotators as the teacher.
             every = [*self.taught, *gold]
             yield from self.train(
-                lambda batch: self._taught_loss(batch, teaching.strength_weight),
+                lambda batch: self._distillation_loss(batch, teaching.strength_weight),
                 lambda: _batches(every, teaching.batch_size, _TAUGHT_BATCHES_SORTED_TOGETHER),
                 teaching.epochs,
                 checkpoints,
@@ -65,7 +65,7 @@ class MemberLearner(Network):
             loss = loss + recipe.ranking_weight * ranking_loss(logits, targets, mask)
         return loss
 
-    def _taught_loss(self, batch: Sequence[EncodedText], strength_weight: float) -> Tensor:
+    def _distillation_loss(self, batch: Sequence[EncodedText], strength_weight: float) -> Tensor:
         """The student matches its teachers' shares of a text and, if asked, their strengths."""
         logits, targets, mask = self._forward(batch)
         shares = softmax_loss(self.head.log_weights(logits), targets, mask)

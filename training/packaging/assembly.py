@@ -45,7 +45,7 @@ def assemble(run: Run, searches: Sequence[Search], folder: Path) -> None:
         verdict=judge(
             *first_corpus(run.held_out, system.out_of_fold or []), selection.held_out, rule
         ),
-        unlabelled=unlabelled_texts(run).sources if run.recipe.is_taught else [],
+        unlabelled=unlabelled_texts(run).sources if run.recipe.is_distilled else [],
         results=[_result(run, predicted) for predicted in written.predicted],
         caveats=caveats_of(run.recipe, has_quotes_dev=fingerprint(dev or []) == QUOTES_DEV),
         gains=[

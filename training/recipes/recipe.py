@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
+import tomli_w
 from pydantic import Field, model_validator
 
 from emphasis_core.models.settings import (
@@ -66,7 +67,7 @@ class Recipe(StrictModel):
         return (*self.teachers, *self.parts)
 
     @property
-    def is_taught(self) -> bool:
+    def is_distilled(self) -> bool:
         return any(member.teaching for member in self.members)
 
     @property
@@ -184,8 +185,6 @@ class Recipe(StrictModel):
         return self
 
     def to_toml(self) -> str:
-        import tomli_w  # A light install reads recipes, in reports, but writes none.
-
         return tomli_w.dumps(self.model_dump(mode="json", exclude_none=True))
 
 

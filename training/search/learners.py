@@ -33,7 +33,7 @@ def _member_learners(run: Run, part: MemberRecipe) -> LearnerMaker:
     corpus = EncodedCorpus(part, run.data.train, run.recipe.tagger)
 
     def make(parameters: Mapping[str, float], fold: int | None) -> Learner:
-        passages, scores = _taught(run, part, fold)
+        passages, scores = _teacher_labelled(run, part, fold)
         encoded = zip(corpus.encoded(passages), passages, strict=True) if passages else ()
         taught = [text.scored(scores[passage]) for text, passage in encoded]
         return MemberLearner(part.with_parameters(parameters), corpus, taught)
@@ -45,7 +45,7 @@ def _span_learners(run: Run, part: MemberRecipe) -> LearnerMaker:
     backbone = Backbone(part.backbone, part.revision)
 
     def make(parameters: Mapping[str, float], fold: int | None) -> Learner:
-        passages, scores = _taught(run, part, fold)
+        passages, scores = _teacher_labelled(run, part, fold)
         taught = [TargetText.unlabelled(p.tokens).with_target(QUOTES, scores[p]) for p in passages]
         member = part.with_parameters(parameters)
         return SpanLearner(run.recipe, member, backbone, run.data.train, scores, taught)
@@ -53,7 +53,7 @@ def _span_learners(run: Run, part: MemberRecipe) -> LearnerMaker:
     return make
 
 
-def _taught(
+def _teacher_labelled(
     run: Run, part: MemberRecipe, fold: int | None
 ) -> tuple[list[Passage], dict[Passage, Scores]]:
     """The unlabelled passages that a fold may learn from, and all that the teachers scored."""

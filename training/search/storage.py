@@ -1,11 +1,12 @@
 """Where workers keep the search that they share: a journal file, or PostgreSQL."""
 
 import warnings
+from importlib.util import find_spec
 
 import optuna
 from optuna.storages import BaseStorage, JournalStorage, RDBStorage
 
-from emphasis_core.errors import EmphasisError, brief
+from emphasis_core.errors import EmphasisError, brief, needs_extra
 from emphasis_core.files import write_whole
 from training.runs.run import Run
 from training.search.journal import MendingJournal
@@ -37,6 +38,8 @@ def _connect(url: str) -> RDBStorage:
         raise EmphasisError(
             "--storage is not a PostgreSQL address. Use postgresql://USER@HOST/DATABASE."
         )
+    if not find_spec("psycopg"):
+        raise EmphasisError(needs_extra("--storage", "postgres"))
     try:
         return RDBStorage(
             f"postgresql+psycopg://{address}",

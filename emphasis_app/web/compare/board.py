@@ -45,7 +45,7 @@ class Request(CompareDraft):
 
 
 @dataclass(frozen=True)
-class Contender:
+class BoardRow:
     """A backbone of the ensemble, or another model shown beside it."""
 
     key: str
@@ -86,8 +86,8 @@ class Board:
     text: str
     typed_passages: list[TypedPassage]
     structure: Structure
-    backbones: list[Contender]
-    others: list[Contender]
+    backbones: list[BoardRow]
+    others: list[BoardRow]
     marks: list[Document]
     """The annotators', if it is a dev text."""
     word: int | None
@@ -100,16 +100,16 @@ class Board:
     loading: Loading | None = None
 
     @property
-    def contenders(self) -> list[Contender]:
+    def board_rows(self) -> list[BoardRow]:
         return [*self.backbones, *self.others]
 
     @property
-    def pending(self) -> list[Contender]:
+    def pending(self) -> list[BoardRow]:
         """The rows still to be scored, the quickest first."""
-        rows = (row for row in self.contenders if row.is_pending and self.typed_passages)
+        rows = (row for row in self.board_rows if row.is_pending and self.typed_passages)
         return sorted(rows, key=lambda row: row.cost)
 
-    def with_row(self, row: Contender) -> "Board":
+    def with_row(self, row: BoardRow) -> "Board":
         backbones, others = (
             [row if old.key == row.key else old for old in rows]
             for rows in (self.backbones, self.others)
@@ -127,12 +127,12 @@ class Comparer:
         A request does no more than that, so a newer text waits for one large backbone at most.
         """
         board = self.board(request)
-        readers = (row for row in board.contenders if row.ticked and not row.is_stored)
+        readers = (row for row in board.board_rows if row.ticked and not row.is_stored)
         wanted = [model for row in readers if not row.missing for model in row.models]
         board = replace(board, loading=self._loader.load(wanted) if board.pending else None)
         ready = [row for row in board.pending if self._loader.is_ready(row.models)]
         scored = [row for row in ready if not row.cost] or ready[:1]
-        is_downloading = any(row.is_downloading for row in board.contenders)
+        is_downloading = any(row.is_downloading for row in board.board_rows)
         steps: dict[str, Any] = {
             "more": len(scored) < len(ready),
             "waiting": is_downloading or len(ready) < len(board.pending),
@@ -160,13 +160,13 @@ class Comparer:
         if isinstance(source, BackboneGroup):
             passages = [typed_passage.passage for typed_passage in board.typed_passages]
             return Findings.of_group(source, passages, self._models.model)
-        model, lender = self._models.model(source), self._models.lender()
-        return SingleFindings.of(board.text, model, source.config.passages, lender)
+        model, span_model = self._models.model(source), self._models.span_model()
+        return SingleFindings.of(board.text, model, source.config.passages, span_model)
 
     def _missing(self, request: Request, key: str | None) -> list[Checkpoint]:
         """What one row lacks or, with no key, what the ensemble does."""
         board = self.board(request.model_copy(update={"text": ""}))
-        rows = [_find(board.contenders, key)] if key else board.backbones
+        rows = [_find(board.board_rows, key)] if key else board.backbones
         return list(dict.fromkeys(backbone for row in rows for backbone in row.missing))
 
     def board(self, request: Request) -> Board:
@@ -176,28 +176,28 @@ class Comparer:
         whole, structure = (
             (split_text(typed), Structure())
             if dev
-            else split_by_role(typed, ensemble.config.passages, self._models.lender())
+            else split_by_role(typed, ensemble.config.passages, self._models.span_model())
         )
         shown = [own for own in whole if own.words[-1].end <= MAX_COMPARED_CHARACTERS] or whole[:1]
         text = typed[: shown[-1].words[-1].end] if shown else ""
         passages = [typed_passage.passage for typed_passage in shown]
         stored = dev.findings(ensemble) if dev else stored_findings(ensemble.entry, text)
 
-        def backbone(group: BackboneGroup) -> Contender:
+        def backbone(group: BackboneGroup) -> BoardRow:
             def fits(findings: object) -> bool:
                 members = list(group.members)
                 return isinstance(findings, Findings) and findings.fits(members, passages)
 
             ticked = group.name not in request.off
-            return self._contender(request, group, ticked, stored.get(group.name), fits)
+            return self._board_row(request, group, ticked, stored.get(group.name), fits)
 
-        def single(entry: Entry) -> Contender:
+        def single(entry: Entry) -> BoardRow:
             def fits(findings: object) -> bool:
                 return isinstance(findings, SingleFindings) and findings.text == text
 
             ticked = entry.name in request.also
             stored = dev.single(entry) if dev and ticked else stored_single(entry, text)
-            return self._contender(request, entry, ticked, stored, fits)
+            return self._board_row(request, entry, ticked, stored, fits)
 
         return Board(
             ensemble,
@@ -214,14 +214,14 @@ class Comparer:
             larger=self._models.entry(LARGE_ENSEMBLE) if request.model == SMALL_ENSEMBLE else None,
         )
 
-    def _contender(
+    def _board_row(
         self,
         request: Request,
         source: BackboneGroup | Entry,
         ticked: bool,
         stored: Findings | SingleFindings | None,
         fits: Callable[[object], bool],
-    ) -> Contender:
+    ) -> BoardRow:
         if isinstance(source, BackboneGroup):
             key, missing = f"backbone:{source.name}", missing_backbones(*source.members.values())
         else:
@@ -230,13 +230,13 @@ class Comparer:
         downloads = [found for backbone in missing if (found := self._downloads.of(backbone))]
         is_stored = findings is not None and findings is stored
         problem = request.problems.get(key, "")
-        return Contender(
+        return BoardRow(
             key, source.name, source, ticked, missing, downloads, findings, is_stored, problem
         )
 
 
-def _find(contenders: Sequence[Contender], key: str) -> Contender:
-    for contender in contenders:
-        if contender.key == key:
-            return contender
+def _find(board_rows: Sequence[BoardRow], key: str) -> BoardRow:
+    for board_row in board_rows:
+        if board_row.key == key:
+            return board_row
     raise EmphasisError("That row is no longer listed. Reload the page.")

@@ -1,6 +1,6 @@
 """Around the board's rows: what to know about them, and what can be downloaded next."""
 
-from emphasis_app.web.compare.board import Board, Contender
+from emphasis_app.web.compare.board import Board, BoardRow
 from emphasis_app.web.markup import escape, hint, notice
 from emphasis_app.web.services.downloads import size
 from emphasis_app.web.services.model_cache import missing_backbones
@@ -17,12 +17,12 @@ def notes(board: Board, comparison: Comparison | None) -> str:
         sentences.append("Type a text, or choose an example.")
     elif board.marks:
         sentences.append("This is a text of the dev set, with the marks of nine annotators.")
-    elif any(contender.is_stored and contender.missing for contender in board.backbones):
+    elif any(board_row.is_stored and board_row.missing for board_row in board.backbones):
         sentences.append(
             "These are each backbone's real scores for this example, stored with the model. "
             "Your own text needs the backbones themselves."
         )
-    elif all(contender.missing for contender in board.backbones):
+    elif all(board_row.missing for board_row in board.backbones):
         sentences.append(f"{board.ensemble.entry.name} has no backbone here to read this text.")
         button = _button(f"Use {SMALL_ENSEMBLE}", model=SMALL_ENSEMBLE)
     if board.is_shortened:
@@ -51,22 +51,22 @@ def next_step(board: Board) -> str:
     return f'<div class="next-step">{hint(about)}{button}</div>'
 
 
-def row_offer(contender: Contender) -> str:
-    if not contender.missing:
+def row_offer(board_row: BoardRow) -> str:
+    if not board_row.missing:
         return ""
-    action, label = "get", f"Get ({size(contender.missing)})"
-    if contender.is_downloading:
+    action, label = "get", f"Get ({size(board_row.missing)})"
+    if board_row.is_downloading:
         action, label = "cancel", "Cancel"
-    elif any(download.done_bytes for download in contender.downloads):
+    elif any(download.done_bytes for download in board_row.downloads):
         label = "Resume"
-    return _button(label, **{action: contender.key}) + "".join(map(status, contender.downloads))
+    return _button(label, **{action: board_row.key}) + "".join(map(status, board_row.downloads))
 
 
 def _get_all(board: Board) -> str:
-    missing = list(dict.fromkeys(b for contender in board.backbones for b in contender.missing))
+    missing = list(dict.fromkeys(b for board_row in board.backbones for b in board_row.missing))
     if missing and board.refusal:
         return hint(board.refusal)
-    if any(contender.is_downloading for contender in board.backbones):
+    if any(board_row.is_downloading for board_row in board.backbones):
         return _button("Cancel all", cancel="")
     return _button(f"Get all ({size(missing)})", get="") if missing[1:] else ""
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import chain, repeat
 
-from emphasis_app.web.compare.board import Board, Contender
+from emphasis_app.web.compare.board import Board, BoardRow
 from emphasis_app.web.compare.offers import next_step, notes, row_offer
 from emphasis_app.web.compare.stages import second_stage
 from emphasis_app.web.compare.sums import sum_cell, sum_note
@@ -107,9 +107,9 @@ class _View:
     def fused(self) -> str:
         if self.comparison:
             return self.derived(self.comparison.fused, "fused")
-        ticked = [contender for contender in self.board.backbones if contender.ticked]
+        ticked = [board_row for board_row in self.board.backbones if board_row.ticked]
         cells = f"<div>{hint('' if ticked else 'Tick at least one backbone.')}</div>"
-        if self.board.typed_passages and any(contender.is_pending for contender in ticked):
+        if self.board.typed_passages and any(board_row.is_pending for board_row in ticked):
             cells = self._awaited
         return _line(FUSED, "fused", _title(f'<b class="name">{FUSED}</b>', self._fusing), cells)
 
@@ -134,48 +134,48 @@ class _View:
         who = _title(f'<b class="name">{row.name}</b>', "what people marked")
         return _line(row.name, "annotators", who, self._cells(row, "annotators"))
 
-    def backbone(self, contender: Contender) -> str:
-        board, group, row = self.board, contender.source, None
+    def backbone(self, board_row: BoardRow) -> str:
+        board, group, row = self.board, board_row.source, None
         assert isinstance(group, BackboneGroup)
-        if isinstance(contender.findings, Findings):
-            scores = group_scores(board.ensemble, group, contender.findings.arrays)
-            passages, name = board.typed_passages, contender.name
+        if isinstance(board_row.findings, Findings):
+            scores = group_scores(board.ensemble, group, board_row.findings.arrays)
+            passages, name = board.typed_passages, board_row.name
             row = Row(
                 name, None, build_document(board.text, passages, scores, name, board.structure)
             )
-        return self._contender(contender, row, "backbone", group.kind)
+        return self._board_row(board_row, row, "backbone", group.kind)
 
-    def other(self, contender: Contender) -> str:
-        row, findings = _single_row(contender), contender.findings
+    def other(self, board_row: BoardRow) -> str:
+        row, findings = _single_row(board_row), board_row.findings
         steps = findings.steps if row and isinstance(findings, SingleFindings) else []
-        return self._contender(contender, row, "other", "") + "".join(map(second_stage, steps))
+        return self._board_row(board_row, row, "other", "") + "".join(map(second_stage, steps))
 
     def derived(self, row: Row, kind: str) -> str:
         about = _ABOUT.get(row.name, self._fusing)
         who = _title(f'<b class="name">{escape(row.name)}</b>', about) + self._weight(row.name)
         return _line(row.name, kind, who, self._cells(row, kind))
 
-    def _contender(self, contender: Contender, row: Row | None, kind: str, about: str) -> str:
+    def _board_row(self, board_row: BoardRow, row: Row | None, kind: str, about: str) -> str:
         tick = (
             f'<button class="tick name" role="checkbox" data-tick="{kind}" '
-            f'aria-checked="{str(contender.ticked).lower()}" data-name="{escape(contender.name)}">'
-            f"{escape(contender.name)}</button>"
+            f'aria-checked="{str(board_row.ticked).lower()}" data-name="{escape(board_row.name)}">'
+            f"{escape(board_row.name)}</button>"
         )
-        wanted = contender.ticked or kind == "backbone"
+        wanted = board_row.ticked or kind == "backbone"
         if row:
             cells = self._cells(row, kind)
-        elif contender.problem:
-            cells = f"<div>{notice(contender.problem, problem=True)}</div>"
-        elif contender.is_pending and self.board.typed_passages:
+        elif board_row.problem:
+            cells = f"<div>{notice(board_row.problem, problem=True)}</div>"
+        elif board_row.is_pending and self.board.typed_passages:
             cells = self._awaited
         else:
             cells = (
-                f"<div>{hint('Not downloaded yet.' if contender.missing and wanted else '')}</div>"
+                f"<div>{hint('Not downloaded yet.' if board_row.missing and wanted else '')}</div>"
             )
-        weight = self._weight(contender.name) if kind == "backbone" else ""
-        offer = row_offer(contender) if wanted and not self.board.refusal else ""
+        weight = self._weight(board_row.name) if kind == "backbone" else ""
+        offer = row_offer(board_row) if wanted and not self.board.refusal else ""
         who = _title(tick, about) + weight + offer
-        return _line(contender.name, kind if contender.ticked else f"{kind} off", who, cells)
+        return _line(board_row.name, kind if board_row.ticked else f"{kind} off", who, cells)
 
     def _weight(self, name: str) -> str:
         if name not in self.weights:
@@ -240,10 +240,10 @@ class _View:
         return self.comparison.fused.document.words[self.chosen]
 
 
-def _single_row(contender: Contender) -> Row | None:
-    if not (contender.ticked and isinstance(contender.findings, SingleFindings)):
+def _single_row(board_row: BoardRow) -> Row | None:
+    if not (board_row.ticked and isinstance(board_row.findings, SingleFindings)):
         return None
-    return Row(contender.name, None, contender.findings.document(contender.name))
+    return Row(board_row.name, None, board_row.findings.document(board_row.name))
 
 
 def _title(name: str, about: str) -> str:

@@ -13,7 +13,7 @@ from emphasis_app.web.services.measurements import measured
 from emphasis_app.web.services.model_cache import ModelCache
 from emphasis_core.errors import EmphasisError
 from emphasis_core.strict_model import StrictModel
-from training.analysis.bench import Bench
+from training.analysis.leaderboard import Leaderboard
 
 
 class Request(StrictModel):
@@ -25,25 +25,25 @@ class Request(StrictModel):
 def server_functions(model_cache: ModelCache) -> list[Callable[[Any], Answer]]:
     """What answers.js calls. Each gives markup, by the part of the tab that it fills."""
 
-    def bench_of(name: str) -> Bench:
+    def leaderboard_of(name: str) -> Leaderboard:
         subject, others = measured(model_cache.entry(name)), []
         for entry in model_cache.entries:
             if entry.name != name:
                 with suppress(EmphasisError):  # A damaged report says so when its model is chosen.
                     others.append(measured(entry))
-        return Bench(subject, others)
+        return Leaderboard(subject, others)
 
     def ranking(request: Request, _key: str | None) -> Answer:
         model_cache.refresh()
-        bench = bench_of(request.model)
-        parts = {"subject": subject_section(bench.subject)}
-        return {"parts": parts | {"ranking": ranking_section(bench, request.against)}}
+        leaderboard = leaderboard_of(request.model)
+        parts = {"subject": subject_section(leaderboard.subject)}
+        return {"parts": parts | {"ranking": ranking_section(leaderboard, request.against)}}
 
     def fusion(request: Request, _key: str | None) -> Answer:
-        bench = bench_of(request.model)
-        return {"parts": {"alike": alike_section(bench), "gain": gain_section(bench)}}
+        leaderboard = leaderboard_of(request.model)
+        return {"parts": {"alike": alike_section(leaderboard), "gain": gain_section(leaderboard)}}
 
     def texts(request: Request, _key: str | None) -> Answer:
-        return {"parts": texts_section(bench_of(request.model), request.texts)}
+        return {"parts": texts_section(leaderboard_of(request.model), request.texts)}
 
     return [server_function(each, Request) for each in (ranking, fusion, texts)]

@@ -10,7 +10,7 @@ from emphasis_app.web.widgets.heatmap import level
 from emphasis_core.text.plurals import counted
 from training.analysis import conclusions
 from training.analysis.agreement import Agreement
-from training.analysis.bench import Bench
+from training.analysis.leaderboard import Leaderboard
 from training.analysis.stored import FEW_TEXTS, FusionAnalysis, Slice
 from training.evaluation.metric import Estimate
 
@@ -29,27 +29,27 @@ _GAIN = (
 _FACETS = {"length": "By length", "part of speech": "By the part of speech of the word marked most"}
 
 
-def alike_section(bench: Bench) -> str:
-    answers = (conclusions.which_are_alike(bench), conclusions.which_is_needed(bench))
+def alike_section(leaderboard: Leaderboard) -> str:
+    answers = (conclusions.which_are_alike(leaderboard), conclusions.which_is_needed(leaderboard))
     answer = question("Which are alike?", " ".join(answers).strip())
-    if len(bench.agreement) < 2 or not (bench.fusion and bench.ensemble):
+    if len(leaderboard.agreement) < 2 or not (leaderboard.fusion and leaderboard.ensemble):
         return answer
-    matrix = f'<div class="matrix">{_matrix(bench.agreement)}</div>'
-    losses = _losses(bench.fusion, bench.ensemble.name)
+    matrix = f'<div class="matrix">{_matrix(leaderboard.agreement)}</div>'
+    losses = _losses(leaderboard.fusion, leaderboard.ensemble.name)
     return answer + folded("Top words in common", matrix + hint(_AGREEMENT)) + losses
 
 
-def gain_section(bench: Bench) -> str:
-    answer = question("Where does the fusion help?", conclusions.where_fusion_helps(bench))
-    if not (bench.fusion and bench.ensemble and bench.fusion.slices):
+def gain_section(leaderboard: Leaderboard) -> str:
+    answer = question("Where does the fusion help?", conclusions.where_fusion_helps(leaderboard))
+    if not (leaderboard.fusion and leaderboard.ensemble and leaderboard.fusion.slices):
         return answer
-    pair = {"first": bench.ensemble.name, "second": bench.fusion.best_backbone}
+    pair = {"first": leaderboard.ensemble.name, "second": leaderboard.fusion.best_backbone}
     lines: list[Line | str] = []
-    for facet, slices in groupby(bench.fusion.slices, key=lambda each: each.facet):
+    for facet, slices in groupby(leaderboard.fusion.slices, key=lambda each: each.facet):
         if facet in _FACETS:
             lines.append(_FACETS[facet])
         lines += [_slice_line(each, pair) for each in slices]
-    axis = _around_zero([each.gain for each in bench.fusion.slices])
+    axis = _around_zero([each.gain for each in leaderboard.fusion.slices])
     chart = interval_chart([f"Over {pair['second']}", "Gain", ""], lines, axis)
     return answer + folded("The gain by length and by part of speech", chart + hint(_GAIN))
 

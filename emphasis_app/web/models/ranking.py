@@ -4,8 +4,8 @@ from emphasis_app.web.markup import escape, hint
 from emphasis_app.web.models.intervals import Axis, Line, interval_chart
 from emphasis_app.web.models.parts import KINDS, caveat, folded, order_for, question, to_texts
 from training.analysis import conclusions
-from training.analysis.bench import Bench
-from training.analysis.ranking import Standing
+from training.analysis.leaderboard import Leaderboard
+from training.analysis.ranking import LeaderboardRow
 
 # A row far below the others would squeeze them together, so the scale stops short of it.
 _WIDEST_SCALE = 12
@@ -21,22 +21,22 @@ _TERMS = {
 }
 
 
-def ranking_section(bench: Bench, against: str | None) -> str:
-    answer = question("Which is best?", conclusions.which_is_best(bench))
-    if not bench.ranking:
+def ranking_section(leaderboard: Leaderboard, against: str | None) -> str:
+    answer = question("Which is best?", conclusions.which_is_best(leaderboard))
+    if not leaderboard.ranking:
         return answer
-    rows, subject = bench.testable, bench.subject.name
+    rows, subject = leaderboard.testable, leaderboard.subject.name
     reference = next((rows[name] for name in (against, subject, *rows) if name in rows), None)
-    lines = [_line(row, reference, row.name == subject) for row in bench.ranking]
+    lines = [_line(row, reference, row.name == subject) for row in leaderboard.ranking]
     high = max(line.high for line in lines)
     near = [line.low for line in lines if line.value >= lines[0].value - _WIDEST_SCALE]
-    axis = Axis.covering(min(near), high, (reference or bench.ranking[0]).mean)
+    axis = Axis.covering(min(near), high, (reference or leaderboard.ranking[0]).mean)
     titles = ["Choose a name to test against it", "Mean Match", ""]
     if reference:
         titles[-1] = f"Against {reference.name}"
     terms = "".join(f"<dt>{term}</dt><dd>{escape(about)}</dd>" for term, about in _TERMS.items())
-    notes = hint(conclusions.about_the_texts(bench)) + "".join(
-        map(caveat, conclusions.caveats(bench))
+    notes = hint(conclusions.about_the_texts(leaderboard)) + "".join(
+        map(caveat, conclusions.caveats(leaderboard))
     )
     return (
         answer
@@ -45,7 +45,7 @@ def ranking_section(bench: Bench, against: str | None) -> str:
     )
 
 
-def _line(row: Standing, reference: Standing | None, is_subject: bool) -> Line:
+def _line(row: LeaderboardRow, reference: LeaderboardRow | None, is_subject: bool) -> Line:
     name = escape(row.name)
     if row.predictions:
         pressed = str(row is reference).lower()
@@ -57,7 +57,7 @@ def _line(row: Standing, reference: Standing | None, is_subject: bool) -> Line:
     return Line(row.name, label, row.mean, low, high, figure, _remark(row, reference), style)
 
 
-def _remark(row: Standing, reference: Standing | None) -> str:
+def _remark(row: LeaderboardRow, reference: LeaderboardRow | None) -> str:
     if reference is None or row is reference:
         return ""
     if (gain := row.gain_over(reference)) is None:

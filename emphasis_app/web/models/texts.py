@@ -17,7 +17,7 @@ from emphasis_core.strict_model import StrictModel
 from emphasis_core.text.words import fold
 from training.analysis import conclusions
 from training.analysis.agreement import agreement_by_text
-from training.analysis.bench import Bench
+from training.analysis.leaderboard import Leaderboard
 from training.analysis.stored import Predictions
 from training.data.typed import TypedText, plain_document
 from training.evaluation.published import QUOTES_DEV
@@ -41,7 +41,7 @@ _OWN_TEXTS = (
 
 
 class TextChoices(StrictModel):
-    """A name that the bench does not have stands for the usual one."""
+    """A name that the leaderboard does not have stands for the usual one."""
 
     first: str = ""
     second: str = ""
@@ -51,16 +51,16 @@ class TextChoices(StrictModel):
     page: int = 1
 
 
-def texts_section(bench: Bench, choices: TextChoices) -> dict[str, str]:
+def texts_section(leaderboard: Leaderboard, choices: TextChoices) -> dict[str, str]:
     """Markup for each part of the section. The controls stay as they are while somebody types."""
-    if not bench.testable:
+    if not leaderboard.testable:
         answer = question("On which texts?", "No model here has stored its score for each text.")
         return {"verdict": answer, "controls": "", "list": ""}
-    pair, slices = _pair(bench, choices), _slices(bench)
+    pair, slices = _pair(leaderboard, choices), _slices(leaderboard)
     first, second = (own.matches.text_means for _, own in pair)
     within = np.array(slices.get(choices.slice, range(len(first))), int)
     verdict = conclusions.on_which_texts(pair[0][0], pair[1][0], first[within], second[within])
-    dev = dev_texts() if bench.fingerprint == QUOTES_DEV else None
+    dev = dev_texts() if leaderboard.fingerprint == QUOTES_DEV else None
     if dev:
         keys = {"gain": second - first, "loss": first - second, "error": first}.get(choices.order)
         if keys is None:
@@ -68,43 +68,47 @@ def texts_section(bench: Bench, choices: TextChoices) -> dict[str, str]:
         wanted = fold(choices.search).split()
         order = within[np.argsort(keys[within], kind="stable")]
         found = [i for i in order if all(word in fold(dev.typed[i].text) for word in wanted)]
-        listing = _page(dev, pair, found, choices.page, _in_compare(bench, dict(pair)))
+        listing = _page(dev, pair, found, choices.page, _in_compare(leaderboard, dict(pair)))
     else:
-        listing = notice(_NO_CORPUS if bench.fingerprint == QUOTES_DEV else _OWN_TEXTS)
+        listing = notice(_NO_CORPUS if leaderboard.fingerprint == QUOTES_DEV else _OWN_TEXTS)
     chosen = choices.model_copy(update={"first": pair[0][0], "second": pair[1][0]})
     return {
         "verdict": question("On which texts?", verdict),
-        "controls": _controls(bench, list(slices), chosen, has_texts=bool(dev)),
+        "controls": _controls(leaderboard, list(slices), chosen, has_texts=bool(dev)),
         "list": listing,
     }
 
 
-def _pair(bench: Bench, choices: TextChoices) -> list[tuple[str, Predictions]]:
+def _pair(leaderboard: Leaderboard, choices: TextChoices) -> list[tuple[str, Predictions]]:
     """Unless others are chosen: the subject, beside the best backbone or else the best model."""
-    rows = {name: row.predictions for name, row in bench.testable.items() if row.predictions}
-    first = next(name for name in (choices.first, bench.subject.name, *rows) if name in rows)
-    rivals = [bench.fusion.best_backbone] if bench.fusion else []
+    rows = {name: row.predictions for name, row in leaderboard.testable.items() if row.predictions}
+    first = next(name for name in (choices.first, leaderboard.subject.name, *rows) if name in rows)
+    rivals = [leaderboard.fusion.best_backbone] if leaderboard.fusion else []
     usual = next((name for name in (*rivals, *rows) if name != first), first)
     second = choices.second if choices.second in rows else usual
     return [(first, rows[first]), (second, rows[second])]
 
 
-def _in_compare(bench: Bench, pair: Collection[str]) -> dict[str, str]:
+def _in_compare(leaderboard: Leaderboard, pair: Collection[str]) -> dict[str, str]:
     """The settings with which Compare shows both rows, as a link has them."""
-    models = {model.name: model.entry for model in (bench.subject, *bench.others)}
+    models = {model.name: model.entry for model in (leaderboard.subject, *leaderboard.others)}
     fusions = [name for name in pair if name in models and models[name].members]
-    fusions += [bench.ensemble.name] if bench.ensemble else []
+    fusions += [leaderboard.ensemble.name] if leaderboard.ensemble else []
     settings = {"model": fusions[0]} if fusions else {}
     also = [name for name in pair if name in models and name not in fusions[:1]]
     return settings | {"also": json.dumps(also)}
 
 
-def _slices(bench: Bench) -> dict[str, list[int]]:
-    return {each.name: each.texts for each in bench.fusion.slices} if bench.fusion else {}
+def _slices(leaderboard: Leaderboard) -> dict[str, list[int]]:
+    return (
+        {each.name: each.texts for each in leaderboard.fusion.slices} if leaderboard.fusion else {}
+    )
 
 
-def _controls(bench: Bench, slices: list[str], chosen: TextChoices, has_texts: bool) -> str:
-    rows = {name: f"{name} · {KINDS[row.kind]}" for name, row in bench.testable.items()}
+def _controls(
+    leaderboard: Leaderboard, slices: list[str], chosen: TextChoices, has_texts: bool
+) -> str:
+    rows = {name: f"{name} · {KINDS[row.kind]}" for name, row in leaderboard.testable.items()}
     controls = [
         _select("First", "first", rows, chosen.first),
         _select("Second", "second", rows, chosen.second),

@@ -42,7 +42,9 @@ class Access:
 
     def is_owner(self, headers: Mapping[str, str]) -> bool:
         if self.public:
-            return _same(self.token, cookie_parser(headers.get("cookie", "")).get(OWNER_COOKIE))
+            return _is_same_secret(
+                self.token, cookie_parser(headers.get("cookie", "")).get(OWNER_COOKIE)
+            )
         return _is_direct(headers)
 
     def require_owner(self, given: str | None, headers: Mapping[str, str]) -> None:
@@ -57,7 +59,7 @@ class Access:
         if not self.password:
             raise EmphasisError(TRAINING_IS_OFF)
         with _one_guess_at_a_time:
-            if not _same(self.password, given):
+            if not _is_same_secret(self.password, given):
                 time.sleep(0.5)
                 raise EmphasisError("Only the owner can do that. Enter the owner's password first.")
 
@@ -77,7 +79,7 @@ def _is_direct(headers: Mapping[str, str]) -> bool:
         return False
 
 
-def _same(secret: str, given: str | None) -> bool:
+def _is_same_secret(secret: str, given: str | None) -> bool:
     expected, got = (str(text).encode(errors="surrogatepass") for text in (secret, given or ""))
     return hmac.compare_digest(expected, got)
 

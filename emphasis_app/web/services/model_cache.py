@@ -88,9 +88,9 @@ class ModelCache:
         """For a model that the visitor has not named, `multilingual` may step in."""
         entry = self.entry(name)
         other = partial(self.emphasizer, MULTILINGUAL) if is_default else None
-        return Emphasizer(self._with_cache(entry), name, entry.config, self.lender(), other)
+        return Emphasizer(self._with_cache(entry), name, entry.config, self.span_model(), other)
 
-    def lender(self) -> SpanModel:
+    def span_model(self) -> SpanModel:
         """It gives other models their joins and roles."""
         return cast(SpanModel, self._with_cache(self.entry(DEFAULT_MODEL)))
 

@@ -13,7 +13,7 @@ def votes(text: str, models: ModelCache) -> str:
     ensemble, is_shortened = Ensemble.of(models.entry(SMALL_ENSEMBLE)), False
     if len(text) > MAX_COMPARED_CHARACTERS:
         text, is_shortened = text[:MAX_COMPARED_CHARACTERS].rsplit(" ", 1)[0], True
-    comparison = compare(ensemble, text, None, models.model, models.lender())
+    comparison = compare(ensemble, text, None, models.model, models.span_model())
     fused, count = comparison.fused, counted(len(comparison.backbones), "language model")
     title = f"<h2>How {count} vote, and how DistFuse joins them</h2>"
     if not fused.top or fused.document.notices:

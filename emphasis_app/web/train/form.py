@@ -10,7 +10,7 @@ from typing import Any, get_args
 
 from emphasis_app.web.services.store import in_use
 from emphasis_app.web.widgets.table_pickers import read_options
-from emphasis_core import EmphasisError
+from emphasis_core.errors import EmphasisError, has_torch, needs_extra
 from emphasis_core.formats.protocol import ReadOptions
 from emphasis_core.models.settings import Tuning, short_name
 from training.data.bold import as_bold_lines
@@ -55,18 +55,16 @@ class JobForm:
         return cls("style", [member.backbone], *settings, "upload", upload, *picked)
 
     def read(self) -> tuple[Recipe, Data | None]:
-        """With the user's own texts, if the job has any. Too few of them are refused now."""
+        """With the user's own texts, if the job has any."""
         recipe = self.recipe()
         with self.data_file() as file:
-            data = read_data(file, None, recipe.passage_kind) if file else None
-        if data:
-            make_folds(data.train, recipe.folds, recipe.seed)
-        return recipe, data
+            return recipe, _own_texts(file, recipe)
 
     def start(self, name: str, seconds: float | None = None) -> Job:
         """A second press finds the first one's job."""
-        recipe = self.read()[0]
+        recipe = self.recipe()
         with self.data_file() as file:
+            _own_texts(file, recipe)
             twin = queue.find_twin(recipe, file)
             return twin or queue.submit(name, recipe, file, PROGRAM, seconds)
 
@@ -76,6 +74,8 @@ class JobForm:
 
     def recipe(self) -> Recipe:
         """The preset with these choices laid over it."""
+        if not has_torch():
+            raise EmphasisError(needs_extra("Training"))
         base = preset_recipe(self.preset)
         _check_number("Folds", self.folds, 2, 50)
         fields: dict[str, Any] = base.model_dump(mode="json") | {"folds": self.folds}
@@ -105,7 +105,8 @@ class JobForm:
             ]
             fields["search"]["trials"] = self.trials
             if len(names) > 1 and not base.spans:
-                fields |= {"system": "distfuse", "export": "safetensors"}
+                fields["system"] = "distfuse"
+                fields["export"] = base.export if base.system == "distfuse" else "safetensors"
             elif base.system == "distfuse":
                 fields["system"] = "member"
         return _checked(fields)
@@ -141,6 +142,15 @@ class JobForm:
         return Path(self.upload)
 
 
+def _own_texts(file: Path | None, recipe: Recipe) -> Data | None:
+    """Too few of them are refused now, before a job starts."""
+    if not file:
+        return None
+    data = read_data(file, None, recipe.passage_kind)
+    make_folds(data.train, recipe.folds, recipe.seed)
+    return data
+
+
 def missing_corpora(preset: str) -> list[SharedTask]:
     """The quotes are always wanted: their test texts teach, and Models browses their dev texts."""
     named = (SHARED_TASKS.get(name) for name in {QUOTES.name, *preset_recipe(preset).corpora})
@@ -163,7 +173,7 @@ def _check_number(label: str, value: object, least: int, most: int) -> None:
 
 def is_fixed(preset: Recipe) -> bool:
     """The form has one tuning and one count of epochs, which cannot describe every preset."""
-    return preset.is_taught or len({(m.tuning, m.epochs, m.trials) for m in preset.members}) > 1
+    return preset.is_distilled or len({(m.tuning, m.epochs, m.trials) for m in preset.members}) > 1
 
 
 def preset_recipe(name: str) -> Recipe:

@@ -12,6 +12,7 @@ from emphasis_app.web.services.model_cache import ModelCache
 from emphasis_app.web.services.workers import Workers
 from emphasis_app.web.train import backbones_form, runs, style_form
 from emphasis_app.web.widgets.sign_in import sign_in_form
+from emphasis_core.errors import has_torch, needs_extra
 
 _PURPOSES = ("Teach my style", "Cross-validate backbones")
 
@@ -38,6 +39,8 @@ def _show_form(chosen: str) -> list[dict[str, Any]]:
 
 
 def _who_may_train(access: Access) -> str:
+    if not has_torch():
+        return notice(needs_extra("Training"))
     if not access.public:
         return ""
     if access.password:

@@ -86,12 +86,16 @@ def in_bold(raw: str, colour: str | None) -> str:
 
 
 def escaped(text: str, format: str) -> str:
-    return html.escape(text, quote=False) if format == "vtt" else _SRT_SIGN.sub(_defused, text)
+    return (
+        html.escape(text, quote=False)
+        if format == "vtt"
+        else _SRT_SIGN.sub(_escaped_for_ffmpeg, text)
+    )
 
 
 def with_bold_shown(raw: str) -> str:
     """For a cue of SubRip that has been given bold."""
-    return _BEFORE_BOLD.sub(_defused, raw)
+    return _BEFORE_BOLD.sub(_escaped_for_ffmpeg, raw)
 
 
 def convert(raw: str, source: str, target: str) -> str:
@@ -108,7 +112,7 @@ def has_own_tags(raw: str, source: str) -> bool:
     return any(tag.lower() != _shared(tag) for tag in _TAGS[source].findall(raw))
 
 
-def _defused(sign: re.Match[str]) -> str:
+def _escaped_for_ffmpeg(sign: re.Match[str]) -> str:
     return sign[0].replace("{", "\\{") + "\u2060"
 
 

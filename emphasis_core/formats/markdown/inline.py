@@ -37,7 +37,7 @@ class InlineMarkdown:
 
     def sift(self, changes: Sequence[Change]) -> tuple[list[Change], list[Change]]:
         """Those that Markdown can make, and those that would alter more, such as a link's label."""
-        if self._works(changes):
+        if self._parses_as_bold(changes):
             return list(changes), []
         edges = sorted({edge for link in self.paragraph.links for edge in link})
         parts = [
@@ -47,9 +47,9 @@ class InlineMarkdown:
                 [start, *edges[bisect(edges, start) : bisect(edges, end - 1)], end]
             )
         ]
-        verdicts = {part: self._works([part], self._surroundings(part)) for part in parts}
+        verdicts = {part: self._parses_as_bold([part], self._surroundings(part)) for part in parts}
         possible = [part for part in parts if verdicts[part]]
-        if not self._works(possible):
+        if not self._parses_as_bold(possible):
             return [], parts
         return possible, [part for part in parts if not verdicts[part]]
 
@@ -84,7 +84,7 @@ class InlineMarkdown:
         first, last = (next(filter(None, places), whole) for places in (before, after))
         return Span(first.start, last.end) if change.bold else None
 
-    def _works(self, changes: Sequence[Change], within: Span | None = None) -> bool:
+    def _parses_as_bold(self, changes: Sequence[Change], within: Span | None = None) -> bool:
         if not changes:
             return True
         start, end = within or (0, len(self._source))

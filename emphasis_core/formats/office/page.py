@@ -32,7 +32,7 @@ class LeftAlone(Enum):
 
 
 @dataclass(frozen=True)
-class Printed:
+class PagedParagraph:
     """A paragraph on its page."""
 
     paragraph: Paragraph
@@ -43,7 +43,7 @@ class Printed:
 
 
 def running_text(
-    printed: Sequence[Printed], counts: Counter[LeftAlone], body_points: float
+    printed: Sequence[PagedParagraph], counts: Counter[LeftAlone], body_points: float
 ) -> list[Paragraph]:
     """Every paragraph, with those locked that are to be left alone. `counts` gains the reasons.
 
@@ -53,7 +53,7 @@ def running_text(
     sizes = [each.points for each in printed if not each.reason and _wording(each) not in repeats]
     usual, largest = median_high(sizes or [0]), max(sizes, default=0)
 
-    def reason_for(each: Printed) -> LeftAlone | None:
+    def reason_for(each: PagedParagraph) -> LeftAlone | None:
         if each.reason:
             return each.reason
         if each.paragraph.locked and not each.paragraph.has_free_words:
@@ -79,7 +79,7 @@ def left_alone_notices(counts: Counter[LeftAlone], diagrams: int) -> Iterable[st
         yield f"The text of {counted(diagrams, 'SmartArt graphic')} is left alone."
 
 
-def _repeats(printed: Sequence[Printed]) -> set[str]:
+def _repeats(printed: Sequence[PagedParagraph]) -> set[str]:
     """What stands on three pages, or on both of two."""
     pages = defaultdict(set)
     for each in printed:
@@ -88,6 +88,6 @@ def _repeats(printed: Sequence[Printed]) -> set[str]:
     return {wording for wording, own in pages.items() if len(own) >= enough}
 
 
-def _wording(printed: Printed) -> str:
+def _wording(printed: PagedParagraph) -> str:
     """Without its fields, since a page's number differs from page to page."""
     return " ".join(printed.paragraph.free_text.casefold().split())

@@ -9,7 +9,7 @@ import gradio
 import pytest
 from huggingface_hub.repocard import metadata_load
 
-from emphasis_core.models.catalog import list_models
+from emphasis_core.models.catalog import SHIPPED_MODELS, list_models
 from tests.support.making import EMPHASIS, ROOT
 from tests.support.servers import http_server
 
@@ -26,8 +26,11 @@ def test_a_dry_run_lists_the_app_and_nothing_else(cli):
     assert not [file for file in files if file.startswith((".", "tests/")) or file.endswith(".pyc")]
 
 
-def deploy(*options, runs_on=None, is_free=False):
-    """Against a stand-in for the Hub. Gives the process, what was created, and the files sent."""
+def deploy(*options, runs_on=None, is_free=False, there=()):
+    """Against a stand-in for the Hub. Gives the process, what was created, and the files sent.
+
+    A deleted file's content is None.
+    """
     seen = defaultdict(bytes)
 
     def hub(_method, path, body):
@@ -40,6 +43,8 @@ def deploy(*options, runs_on=None, is_free=False):
             return 200, {"url": f"{address}/spaces/team/studio"}
         if path.endswith("/runtime"):
             return 200, {"stage": "NO_APP_FILE", "hardware": {"requested": runs_on}}
+        if "/tree/" in path:
+            return 200, [{"type": "file", "path": name, "size": 1, "oid": "1"} for name in there]
         if "/preupload/" in path:
             return 200, {
                 "files": [
@@ -58,9 +63,10 @@ def deploy(*options, runs_on=None, is_free=False):
         }
         command = [*EMPHASIS, "deploy", "team/studio", *options]
         done = subprocess.run(command, env=environment, capture_output=True, text=True)
-    commit = map(json.loads, seen["/api/spaces/team/studio/commit/main"].splitlines())
+    commit = list(map(json.loads, seen["/api/spaces/team/studio/commit/main"].splitlines()))
     sent = (line["value"] for line in commit if line["key"] == "file")
     files = {file["path"]: base64.b64decode(file["content"]) for file in sent}
+    files |= {line["value"]["path"]: None for line in commit if line["key"] == "deletedFile"}
     return done, json.loads(seen["/api/repos/create"]), files
 
 
@@ -82,6 +88,12 @@ def test_zero_gpu_gets_a_torch_that_it_lists_and_nothing_else_changes(options, r
     assert "torch==2.11.0" in done.stderr
 
 
+def test_deploying_again_removes_our_old_files_and_none_of_the_owners():
+    ours = ["assets/models/prose/model.onnx", "training/spans/train.py"]
+    _, _, files = deploy(there=[*ours, ".gitattributes", "notes/mine.md", "emphasis_core/files.py"])
+    assert [name for name, content in files.items() if content is None] == ours
+
+
 def test_a_free_account_is_told_what_to_type():
     done, _, files = deploy(is_free=True)
     assert (done.returncode, files) == (2, {})
@@ -96,7 +108,11 @@ def test_the_front_matter_agrees_with_the_project():
         "app.py",
     )
     assert len(space["short_description"]) <= 60
-    needed = {(b.name, b.revision) for entry in list_models()[:5] for b in entry.downloads}
+    needed = {
+        (b.name, b.revision)
+        for entry in list_models()[: len(SHIPPED_MODELS)]
+        for b in entry.downloads
+    }
     assert {(line.split()[0], line.split()[2]) for line in space["preload_from_hub"]} == needed
 
 

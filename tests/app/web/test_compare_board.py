@@ -1,21 +1,35 @@
 """Compare's board as the server draws it for a newcomer, who has no backbone."""
 
 import csv
-from dataclasses import replace
+import json
+import re
 
 import html5lib
 import pytest
 
-from emphasis_app.web.compare.board import Comparer, Request
+from emphasis_app.web.compare.board import Comparer
+from emphasis_app.web.compare.dev_text import DevText
 from emphasis_app.web.compare.tab import server_functions
 from emphasis_app.web.compare.table import board_table
-from emphasis_app.web.compare.view import comparison_view
 from emphasis_app.web.services.downloads import Downloads
 from emphasis_app.web.services.loader import Loader
+from emphasis_app.web.services.measurements import DevTexts
 from emphasis_app.web.services.model_cache import ModelCache
-from emphasis_core.comparison.rows import Row
+from emphasis_app.web.widgets.heatmap import top_ranks
+from emphasis_core import Emphasizer
+from emphasis_core.comparison.rows import Row, compare_scores
+from emphasis_core.comparison.scoring import find_ensemble
 from emphasis_core.comparison.stored import example_texts
+from emphasis_core.document import Structure
+from emphasis_core.models.catalog import find_model
+from emphasis_core.text.splitting import split_text
+from tests.support.making import document
 from tests.support.pages import expected_scores
+from training.analysis.stored import read_analysis
+from training.data.corpus import read_corpus
+from training.data.typed import plain_document
+
+OWN = "My own words, which no model has stored"
 
 
 def new_comparer():
@@ -44,14 +58,26 @@ def scores(row):
     return [[word.text, word.get("data-score")] for word in row.iterfind(".//*[@data-score]")]
 
 
-def test_a_single_model_reads_the_example_that_stands_in(draw, fast, prose):
-    rows, _ = draw(text="My own words", also=["fast", "prose"])
+def test_a_newcomers_own_text_is_read_by_every_embedded_model(draw, fast, prose):
+    rows, _ = draw(text=OWN, also=["fast", "prose"])
     for model in (fast, prose):
-        assert scores(rows[model.name]) == expected_scores(model(example_texts()[0]))
+        assert scores(rows[model.name]) == expected_scores(model(OWN))
+    assert scores(rows["DistFuse"]) == expected_scores(Emphasizer.load("distfuse-small")(OWN))
+    assert list(rows)[:4] == ["DistFuse", "e5-small-v2", "flan-t5-small", "distilgpt2"]
+
+
+def test_no_row_shows_a_text_other_than_the_visitors(draw):
+    rows, table = draw(text=OWN, model="distfuse")
+    assert ([scores(row) for row in rows.values() if scores(row)], table) == ([], "")
 
 
 def test_a_words_sum_has_the_score_of_its_tooltip(draw):
-    rows, _ = draw(text=next(text for text in example_texts() if "n’t" in text), word=0)
+    rows, _ = draw(
+        text=next(text for text in example_texts() if "n’t" in text),
+        model="distfuse",
+        word=0,
+        shows_sums=True,
+    )
     for name in ("gpt2", "roberta-base", "max pool", "min pool"):
         cell = "".join(rows[name].find(".//*[@class='sum']").itertext())
         assert f"× {scores(rows[name])[0][1]} =" in cell
@@ -59,9 +85,13 @@ def test_a_words_sum_has_the_score_of_its_tooltip(draw):
 
 
 def test_the_table_has_the_rows_that_are_shown(draw):
-    rows, table = draw(text=example_texts()[0], off=["gpt2"], also=["two-stage"])
+    rows, table = draw(
+        text=example_texts()[0], model="distfuse", off=["gpt2"], also=["two-stage"], shows_sums=True
+    )
     header, *lines = csv.reader(table.splitlines(), dialect="excel-tab")
-    assert {name for name, *_ in lines} == rows.keys() - {"gpt2", "fast", "prose", "multilingual"}
+    lines[0][0] = "DistFuse"
+    unticked = {"gpt2", "fast", "prose", "multilingual", "distfuse-small"}
+    assert {name for name, *_ in lines} == rows.keys() - unticked
     for name, _, *cells in lines:
         assert list(map(list, zip(header[2:], cells, strict=True))) == scores(rows[name])
     assert sum(float(line[1][:-1] or 0) for line in lines) == pytest.approx(100, abs=0.3)
@@ -74,13 +104,39 @@ def test_the_table_tells_passages_and_an_author_apart(fast):
     assert (by_word["yourself"], by_word["Wilde"]) == ("1", "2 (attribution)")
 
 
-@pytest.mark.usefixtures("draw")
-def test_the_notice_asks_only_for_what_is_lacking():
-    comparer = new_comparer()
-    html = comparison_view(comparer.board(Request(text="My own words")))["html"]
-    assert "Your own text needs a backbone to read it" in html
-    empty = comparer.board(Request(text=""))
-    downloaded = [replace(contender, missing=[]) for contender in empty.backbones]
-    html = comparison_view(replace(empty, backbones=downloaded))["html"]
-    assert "Type a text to see your own" in html
-    assert "needs a backbone" not in html
+def test_a_table_of_some_backbones_does_not_call_them_distfuse(draw):
+    names = [
+        [line[0] for line in csv.reader(draw(text=OWN, off=off)[1].splitlines(), "excel-tab")][1]
+        for off in ([], ["distilgpt2"])
+    ]
+    assert names == ["DistFuse", "DistFuse, fusing 2 of 3 backbones"]
+
+
+def test_annotators_who_tie_share_a_place():
+    marked = document("a b c d e", scores=[0.4, 0.2, 0.2, 0.2, 0])
+    assert top_ranks(marked, marked.ranking()) == {0: 1, 1: 2, 2: 2, 3: 2}
+
+
+@pytest.mark.parametrize("model", ["distfuse", "distfuse-small"])
+def test_both_tabs_the_command_and_the_card_agree_on_every_dev_text(model, corpus, cli):
+    dev, folder = DevTexts(read_corpus(corpus / "dev.txt")), find_model(model)
+    ensemble, analysis = find_ensemble(model), read_analysis(folder)
+    in_models = {"DistFuse": analysis.system, **analysis.fusion.backbones}
+    for index, typed in enumerate(dev.typed):
+        stored = DevText(index, typed, []).findings(ensemble).values()
+        members = {name: own for row in stored for name, own in row.arrays.items()}
+        passages = split_text(typed.text, "whole")
+        if [len(each.passage) for each in passages] != [len(dev.examples[index].tokens)]:
+            continue
+        rows = compare_scores(ensemble, ensemble.groups, typed.text, passages, members, Structure())
+        for row in (rows.fused, *rows.backbones):
+            shown = plain_document(typed, in_models[row.name].scores[index])
+            assert row.top == shown.ranking()[:3], (index, row.name)
+    reported = {
+        row["name"]: row["mean"] for row in json.loads(cli("report", model, "--json"))["ranking"]
+    }
+    card = (folder / "README.md").read_text("utf-8")
+    for name, predictions in in_models.items():
+        mean = predictions.matches.mean
+        assert reported[model if name == "DistFuse" else name] == pytest.approx(mean, abs=0.001)
+        assert re.search(rf"\| {name} \| [^|]+ \| {mean:.1f} \(", card)

@@ -34,7 +34,7 @@ def test_the_visitors_text_is_compared_as_it_is_typed(page, app_home):
     box.fill(TEXT)
     expect(fused.locator(".heatmap")).to_have_text(TEXT)
     expect(fused).to_contain_text("fusing 8 of 8")
-    expect(fused.locator(".heatmap")).to_have_css("opacity", "1")
+    expect(fused.locator(".heatmap")).to_be_visible()
     expected = Emphasizer.load(app_home / "runs" / "fused")(TEXT)
     assert scores(page, "DistFuse") == expected_scores(expected)
     sent = []
@@ -74,7 +74,7 @@ def test_rows_appear_one_by_one_and_a_newer_text_drops_the_rest(page):
         expect(fused).to_contain_text(f"fusing {count} of 8")
     expect(page.get_by_role("img", name="Still to come")).to_have_count(6)
     box.fill("A newer text")
-    expect(fused.locator(".heatmap")).to_have_css("opacity", "0.35")
+    expect(fused.locator(".heatmap")).to_be_hidden()
     for _ in range(1 + 8):
         answer_one()
     expect(fused).to_contain_text("fusing 8 of 8")

@@ -6,11 +6,14 @@ import pytest
 from gradio_client import Client
 from playwright.sync_api import expect
 
+from emphasis_core.comparison.scoring import find_ensemble
 from emphasis_core.comparison.stored import example_texts
 from emphasis_core.models.catalog import SHIPPED_MODELS
 from tests.support.making import EMPHASIS, free_port
-from tests.support.pages import choose, compare_row, open_tab, press, write
+from tests.support.pages import choose, compare_row, open_tab, press, unfold_models, write
 from tests.support.servers import serving
+
+SMALL_BACKBONES = ["e5-small-v2", "flan-t5-small", "distilgpt2"]
 
 
 @pytest.fixture(scope="module")
@@ -21,30 +24,54 @@ def app(tmp_path_factory):
         yield address
 
 
-def test_compare_opens_on_stored_scores_and_a_tick_moves_the_weights(page):
+def test_studio_and_compare_show_three_families_on_the_visitors_own_text(page):
+    for text, word in (
+        ("Plant tulips before the frost", "tulips"),
+        ("My own umbrella", "umbrella"),
+    ):
+        write(page, text)
+        expect(page.locator("#votes .vote")).to_contain_text([word] * 4)
+    expect(page.locator("#votes .vote b")).to_have_text(["DistFuse", *SMALL_BACKBONES])
+    weights = page.locator("#votes .vote small").all_inner_texts()[1:]
     page.get_by_role("button", name="See how").click()
-    expect(page.locator("#comparison .backbone .heatmap:visible")).to_have_text(
-        [example_texts()[0]] * 7
+    expect(page.locator("#comparison .heatmap:visible")).to_have_text([text] * 4)
+    expect(compare_row(page, "DistFuse")).to_be_in_viewport()
+    expect(page.locator("#comparison .weight:visible")).to_have_text(
+        [w.split()[1] for w in weights]
+    )
+    page.get_by_role("checkbox", name="distilgpt2").click()
+    expect(compare_row(page, "DistFuse")).to_contain_text("fusing 2 of 3 backbones")
+    expect(page.locator(".next-step")).to_contain_text("larger backbones")
+    page.get_by_role("button", name="Get distfuse (").click()
+    expect(compare_row(page, "gpt2").get_by_role("alert")).to_contain_text("offline")
+    expect(page.locator("#comparison .heatmap:visible")).to_have_count(0)
+    press(page, "Use distfuse-small")
+    expect(page.locator("#comparison .heatmap:visible")).to_have_text([text] * 4)
+
+
+def test_the_large_ensemble_has_stored_scores_for_the_examples(page):
+    open_tab(page, "Compare")
+    choose(page, "Ensemble", "distfuse")
+    count = len(find_ensemble("distfuse").groups)
+    expect(page.locator("#comparison .backbone .heatmap")).to_have_text(
+        [example_texts()[0]] * count
     )
     expect(page.locator("#comparison .notes")).to_contain_text("stored with the model")
-    expect(page.locator("#comparison .weight:visible")).to_have_count(7 + 3)
-    expect(compare_row(page, "roberta-large-mnli").locator(".weight")).to_have_text("23%")
-    expect(compare_row(page, "gpt2").get_by_role("button")).to_have_text("Get (551 MB)")
-    expect(page.locator("#comparison .verdict").first).to_be_visible()
-    expect(compare_row(page, "DistFuse")).to_be_in_viewport()
-    page.get_by_role("checkbox", name="roberta-large-lora").click()
-    expect(compare_row(page, "roberta-large-mnli").locator(".weight")).to_have_text("32%")
-    expect(compare_row(page, "DistFuse")).to_contain_text("fusing 6 of 7 backbones")
+    expect(compare_row(page, "gpt2").get_by_role("button")).to_contain_text(" MB)")
 
 
 def test_the_parts_of_a_chosen_word_add_up(page):
     open_tab(page, "Compare")
-    compare_row(page, "gpt2").get_by_text("sunrise").first.click()
+    expect(compare_row(page, "distilgpt2").locator(".heatmap")).to_be_visible()
+    expect(compare_row(page, "max pool")).to_be_hidden()
+    compare_row(page, "distilgpt2").get_by_text("sunrise").first.click()
     expect(page.locator("#comparison .titles")).to_contain_text("“sunrise”")
     parts = page.locator("#comparison .line:not(.fused) .sum b").all_inner_texts()
     total = compare_row(page, "DistFuse").locator(".sum").inner_text().split()[2]
-    assert len(parts) == 10
+    assert len(parts) == 3 + 3
     assert sum(float(part[:-1]) for part in parts) == pytest.approx(float(total[:-2]), abs=0.3)
+    page.get_by_role("button", name="How it adds up").click()
+    expect(compare_row(page, "max pool")).to_be_hidden()
 
 
 def test_the_two_stage_steps_tell_repeated_words_apart(page):
@@ -55,13 +82,23 @@ def test_the_two_stage_steps_tell_repeated_words_apart(page):
     expect(page.locator(".stages .chip")).to_have_count(5 * 4)
 
 
-def test_an_example_stands_in_for_a_text_that_no_backbone_can_read(page):
-    write(page, "My own words")
+def test_compares_own_text_survives_an_outage_and_a_reload_from_another_tab(visit, app):
+    page = visit(app, may_go_offline=True)
     open_tab(page, "Compare")
-    expect(page.get_by_label("Text to compare on")).to_have_value("My own words")
-    expect(page.locator("#comparison .notes")).to_contain_text("This is a stored example")
-    compare_row(page, "gpt2").get_by_role("button").click()
-    expect(compare_row(page, "gpt2").get_by_role("alert")).to_contain_text("offline")
+    box, fused = page.get_by_label("Text to compare on"), compare_row(page, "DistFuse")
+    expect(fused.locator(".heatmap")).to_have_text(example_texts()[0])
+    page.context.set_offline(True)
+    box.fill("Typed in the dark")
+    expect(page.locator("#comparison")).to_contain_text("cannot be reached")
+    expect(fused).to_be_hidden()
+    page.context.set_offline(False)
+    expect(fused.locator(".heatmap")).to_have_text("Typed in the dark")
+    open_tab(page, "Studio")
+    page.reload()
+    page.wait_for_selector("#poster img")
+    open_tab(page, "Compare")
+    expect(fused.locator(".heatmap")).to_have_text("Typed in the dark")
+    expect(box).to_have_value("Typed in the dark")
 
 
 def test_a_quote_of_forty_words_fits_a_phone(page):
@@ -79,7 +116,7 @@ def test_a_quote_of_forty_words_fits_a_phone(page):
 def test_every_tab_opens_with_each_shipped_model(page):
     for model in reversed(SHIPPED_MODELS):
         choose(page, "Model", model)
-        if model in ("fast", "prose"):
+        if model in ("fast", "prose", "distfuse-small"):
             expect(page.locator("#studio-download")).to_be_empty()
             expect(page.locator("#heatmap .word").first).to_be_visible()
         else:
@@ -90,11 +127,14 @@ def test_every_tab_opens_with_each_shipped_model(page):
     open_tab(page, "Train")
     expect(page.locator("#runs")).to_contain_text("No runs yet")
     open_tab(page, "Models")
-    expect(page.locator("#fusion-chart .barlayer .point")).to_have_count(19 + 3)
+    unfold_models(page)
+    members = find_ensemble("distfuse").config.members
+    expect(page.locator("#fusion-chart .barlayer .point")).to_have_count(len(members) + 3)
     charts_or_why_not = page.locator("[id$=-chart] :is(.js-plotly-plot, .notice):visible")
     for model in SHIPPED_MODELS:
         choose(page, "Model to inspect", model)
-        expect(page.locator("#scores")).to_contain_text(f"{model} scores")
+        expect(page.locator('[data-part="subject"]')).to_contain_text(f"{model} scores")
+        expect(page.locator(".intervals .chosen")).to_have_attribute("aria-label", model)
         expect(page.locator("#scores")).to_contain_text("Longest word")
         expect(charts_or_why_not).to_have_count(3)
         expect(page.get_by_role("alert").locator("visible=true")).to_have_count(0)

@@ -8,13 +8,16 @@ import sys
 
 import httpx
 import pytest
+from playwright.sync_api import expect
 
 from emphasis_app.cli.deploy import space_files
 from tests.support.making import ROOT, free_port
-from tests.support.pages import expected_scores, heatmap_scores, write
+from tests.support.pages import choose, downloaded, expected_scores, heatmap_scores, open_tab, write
 from tests.support.servers import call, serving
 
 pytestmark = pytest.mark.installs
+
+INSTALL_TORCH = 'pip install "emphasis-studio[torch]"'
 
 
 def clean_environment(**more):
@@ -98,42 +101,58 @@ def test_the_endpoints_are_mcp_tools(programs, fast):
     assert "selected" in content["text"]
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_suggests_and_serves(programs, visiting, fast, tmp_path, source):
-    project = copy(
-        [*space_files(), "pyproject.toml", ".gitignore", ".gitattributes"], tmp_path / "project"
+def project_copy(folder):
+    return copy([*space_files(), "pyproject.toml", ".gitignore", ".gitattributes"], folder)
+
+
+@pytest.fixture(scope="module")
+def plain(tmp_path_factory):
+    """A new venv with the wheel, and none of its extras."""
+    folder = tmp_path_factory.mktemp("plain")
+    run(
+        sys.executable,
+        "-m",
+        "build",
+        "--wheel",
+        "--outdir",
+        folder,
+        project_copy(folder / "source"),
     )
-    if source == "wheel":
-        run(sys.executable, "-m", "build", "--outdir", tmp_path, project)
-        (target,) = tmp_path.glob("*.whl")
-    else:
-        for arguments in (["init"], ["add", "."], ["commit", "-m", "Release"]):
-            run(
-                "git",
-                "-c",
-                "user.name=Test",
-                "-c",
-                "user.email=test@example.com",
-                *arguments,
-                cwd=project,
-            )
-        target = f"git+{project.as_uri()}"
-    run(programs / "pip", "install", "--quiet", target)
+    shutil.rmtree(folder / "source")
+    run(sys.executable, "-m", "venv", folder / "venv")
+    run(folder / "venv/bin/pip", "install", "--quiet", "--no-compile", *folder.glob("*.whl"))
+    yield folder / "venv/bin"
+    shutil.rmtree(folder)
+
+
+def test_the_plain_wheel_has_studio_compare_and_posters(plain, visiting, fast, tmp_path):
+    assert "torch" not in run(plain / "pip", "freeze")
+    port, text = free_port(), "Bring your own sun to the picnic"
+    environment = clean_environment(EMPHASIS_HOME=str(tmp_path / "home"))
+    command = [plain / "emphasis", "serve", "--port", str(port)]
+    with visiting(command, port, environment, tmp_path) as page:
+        write(page, text)
+        assert heatmap_scores(page) == expected_scores(fast(text))
+        expect(page.locator("#votes .vote")).to_contain_text(["sun"] * 4)
+        assert downloaded(page, "Download PNG").startswith(b"\x89PNG")
+        choose(page, "Model", "two-stage")
+        expect(page.locator("#studio-download")).to_contain_text(INSTALL_TORCH)
+        open_tab(page, "Compare")
+        expect(page.locator("#comparison .heatmap")).to_have_text([text] * 4)
+        expect(page.locator(".next-step")).to_contain_text(INSTALL_TORCH)
+        open_tab(page, "Models")
+        expect(page.locator("#answers")).to_contain_text("scores highest here")
+        open_tab(page, "Train")
+        expect(page.locator("#job-form")).to_contain_text(INSTALL_TORCH)
+
+
+def test_an_install_from_a_git_url_makes_a_poster(plain, tmp_path):
+    project = project_copy(tmp_path / "project")
+    author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    for arguments in (["init"], ["add", "."], ["commit", "-m", "Release"]):
+        run("git", *author, "-c", "core.compression=0", *arguments, cwd=project)
+    run(plain / "pip", "uninstall", "--yes", "emphasis-studio")
+    run(plain / "pip", "install", "--quiet", "--no-compile", f"git+{project.as_uri()}")
     shutil.rmtree(project)
-    try:
-        record = json.loads(
-            run(programs / "emphasis", "suggest", "Choose joy!", "--format", "json", cwd=tmp_path)
-        )
-        assert [word["score"] for word in record["words"]] == pytest.approx(
-            [w.score for w in fast("Choose joy!").words], abs=0.01
-        )
-        port = free_port()
-        with visiting(
-            [programs / "emphasis", "serve", "--port", str(port)],
-            port,
-            clean_environment(),
-            tmp_path,
-        ) as page:
-            assert page.locator("#heatmap [data-rank]").count() == 3
-    finally:
-        run(programs / "pip", "uninstall", "--yes", "emphasis-studio")
+    run(plain / "emphasis", "suggest", "Choose joy!", "--output", "joy.png", cwd=tmp_path)
+    assert (tmp_path / "joy.png").read_bytes().startswith(b"\x89PNG")

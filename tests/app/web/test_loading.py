@@ -128,7 +128,7 @@ def test_no_other_models_poster_or_export_is_offered_while_one_loads(disk, servi
 
 def test_a_space_loads_the_ensemble_unasked_and_starts_meanwhile(disk, services, monkeypatch):
     models = services[0]
-    monkeypatch.setattr(page, "DEFAULT_ENSEMBLE", RUN)
+    monkeypatch.setattr(page, "LARGE_ENSEMBLE", RUN)
     monkeypatch.setattr(page, "ModelCache", lambda _: models)
     page.build_page(Access.for_host("0.0.0.0"), preload=True)
     members = models.entry(RUN).members

@@ -9,9 +9,10 @@ from emphasis_app.web.models import charts
 from emphasis_app.web.models.scores import scores_section
 from emphasis_core.models.catalog import Entry, find_model
 from tests.support.making import ROOT
-from tests.support.pages import choose, compare_row, open_tab
+from tests.support.pages import choose, compare_row, open_tab, unfold_models
 from tests.support.tiny import FAMILIES
 from training.analysis.measured import MeasuredModel
+from training.analysis.stored import read_analysis
 from training.evaluation.report import read_report
 from training.migrations.format_1 import read_bold_lines_as_format_1
 from training.recipes.caveats import Caveats
@@ -44,14 +45,20 @@ def scrolling_sideways(page):
 def test_the_questions_are_answered_on_a_phone_and_at_920_pixels(page):
     page.set_viewport_size({"width": 360, "height": 740})
     open_tab(page, "Models")
+    unfold_models(page)
+    expect(part(page, "gain")).to_contain_text("highest-scoring backbone")
+    for summary in page.locator("#answers summary").all():
+        summary.click()
+    fusion = read_analysis(find_model("distfuse")).fusion
     for width in (360, 920):
         page.set_viewport_size({"width": width, "height": 740})
-        expect(part(page, "ranking")).to_contain_text("is the best here, at")
+        expect(part(page, "ranking")).to_contain_text("scores highest here, at")
         expect(line(page, "ranking", "gpt2")).to_contain_text("clearly worse")
-        expect(line(page, "ranking", "plain average")).to_contain_text("could be chance")
         expect(line(page, "ranking", "Published: DistFuse")).to_contain_text("cannot be tested")
         expect(part(page, "alike")).to_contain_text("are the most alike")
-        expect(line(page, "gain", "All texts")).to_contain_text("+1.2 (+0.3 to +2.2)")
+        expect(line(page, "gain", "All texts")).to_contain_text(
+            f"{fusion.slices[0].gain.value:+.1f} ("
+        )
         right_edges = page.locator("#answers :is(.figure, .remark, .chip)").evaluate_all(
             "all => all.map(shown => shown.getBoundingClientRect().right)"
         )
@@ -59,7 +66,12 @@ def test_the_questions_are_answered_on_a_phone_and_at_920_pixels(page):
         expect(page.locator("#kept-trials")).to_contain_text("gpt2")
         assert scrolling_sideways(page) == []
     part(page, "ranking").get_by_role("button", name="gpt2", exact=True).click()
-    expect(line(page, "ranking", "distfuse")).to_contain_text("+2.9 clearly better")
+    expect(line(page, "ranking", "distfuse")).to_contain_text("clearly better")
+    line(page, "ranking", "distfuse").locator(".link").click()
+    expect(page.get_by_label("First", exact=True)).to_have_value("distfuse")
+    expect(page.get_by_label("Order by")).to_have_value("gain")
+    part(page, "alike").locator(".chip").first.click()
+    expect(page.get_by_label("Order by")).to_have_value("disagreement")
     line(page, "gain", "Nouns").get_by_role("button", name="171 texts").click()
     expect(page.get_by_text("Of these 171 texts, distfuse does better on")).to_be_in_viewport()
     page.set_viewport_size({"width": 360, "height": 740})
@@ -72,6 +84,7 @@ def test_the_questions_are_answered_on_a_phone_and_at_920_pixels(page):
 
 def test_the_models_tab_reads_a_users_own_report(page):
     open_tab(page, "Models")
+    unfold_models(page)
     choose(page, "Model to inspect", "runs/fused")
     expect(line(page, "ranking", "runs/ranker")).to_be_visible()  # It had the same dev set.
     expect(part(page, "alike").locator("tbody th")).to_have_count(len(FAMILIES))
@@ -95,6 +108,7 @@ def test_a_chart_that_cannot_be_drawn_leaves_the_others(page, app_home):
         trial["parameters"] = {"unheard_of": 1}
     (model / "report.json").write_text(json.dumps(report))
     open_tab(page, "Models")
+    unfold_models(page)
     expect(plots(page)).to_have_count(3)
     choose(page, "Model to inspect", "runs/odd")
     expect(page.locator("#search-chart")).to_contain_text("This chart could not be drawn")
@@ -138,7 +152,7 @@ def test_shares_stored_by_format_1_are_put_on_the_scale_of_strengths():
 def test_dev_texts_are_ordered_searched_and_opened_in_compare(page, corpus):
     open_tab(page, "Models")
     texts = page.locator(".dev-text")
-    expect(texts.locator(".heatmap")).to_have_count(8 * 3)
+    expect(texts.locator(".heatmap")).to_have_count(4 * 3)
     matches = np.array(texts.locator(".match").all_inner_texts(), int).reshape(-1, 2)
     assert (matches[:, 0] > matches[:, 1] + 20).all()
     page.get_by_label("Second", exact=True).select_option("two-stage")
@@ -151,10 +165,12 @@ def test_dev_texts_are_ordered_searched_and_opened_in_compare(page, corpus):
     assert all(each.locator(".heat-4").count() for each in texts.locator(".heatmap").all())
     first = texts.first.locator(".heatmap")
     text, marked = first.last.text_content(), strengths(first.last)
-    texts.first.get_by_role("link", name="Open in Compare").click()
+    link = texts.first.get_by_role("link", name="Open in Compare")
+    link.click()
     expect(compare_row(page, "Annotators").locator(".heatmap")).to_have_text(text)
     assert strengths(compare_row(page, "Annotators")) == marked
-    expect(compare_row(page, "DistFuse")).to_contain_text("fusing 7 of 7")  # With no backbone.
-    expect(compare_row(page, "DistFuse").locator(".heatmap")).to_have_text(text)
-    open_tab(page, "Models")
+    for name in ("DistFuse", "roberta-base", "two-stage"):  # With no backbone.
+        expect(compare_row(page, name).locator(".heatmap")).to_have_text(text)
+    page.go_back()
+    expect(link).to_be_in_viewport()
     expect(page.get_by_label("Search the texts")).to_have_value("LOVE")

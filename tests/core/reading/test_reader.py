@@ -66,7 +66,7 @@ def test_a_short_paragraph_is_read_with_its_neighbour_and_stays_a_passage_of_its
 
 def test_a_model_without_joins_and_roles_borrows_them_and_keeps_its_scores():
     texts = ["Try New York now\nAda Finch"]
-    (document,) = score_texts(texts, Lengths(), "paragraph", "test", lender=Spelling())
+    (document,) = score_texts(texts, Lengths(), "paragraph", "test", span_model=Spelling())
     assert [word.join for word in document.words[:3]] == [0, 0, 1]
     assert with_role(document, "attribution") == ["Ada", "Finch"]
     assert [word.score for word in document.words[:4]] == pytest.approx(

@@ -22,11 +22,11 @@ def best_of(**backbones):
     return which_is_best(SimpleNamespace(ranking=[row("fused", "run", 80.5), *rows]))
 
 
-def test_backbones_that_round_alike_are_named_together():
-    assert best_of(bert=79.84, t5=79.76, gpt2=70).endswith(
-        "The best backbones alone are bert and t5, tied at 79.8."
+def test_a_backbone_is_called_best_only_if_its_lead_is_real():
+    assert best_of(bert=79.9, t5=79.2, gpt2=70).endswith(
+        "No backbone alone is clearly best: bert has 79.9, and 1 other could be as good."
     )
-    assert best_of(bert=79.86, t5=79.84).endswith("The best backbone alone is bert, at 79.9.")
+    assert best_of(bert=79.86, t5=78).endswith("The best backbone alone is bert, at 79.9.")
 
 
 def test_a_lead_is_real_over_the_others():
@@ -38,8 +38,8 @@ def test_a_gain_that_only_just_clears_zero_is_not_called_clear():
     gain = Estimate(value=1, low=0.01, high=2)
     nouns = SimpleNamespace(title="nouns", gain=gain, is_clear=True)
     fusion = SimpleNamespace(slices=[nouns, nouns], best_backbone="bert")
-    bench = SimpleNamespace(ensemble=SimpleNamespace(name="fused"), fusion=fusion)
-    assert where_fusion_helps(bench).endswith("It helps on nouns.")
+    leaderboard = SimpleNamespace(ensemble=SimpleNamespace(name="fused"), fusion=fusion)
+    assert where_fusion_helps(leaderboard).endswith("It helps on nouns.")
 
 
 def test_a_difference_that_rounds_to_zero_has_no_minus():

@@ -31,14 +31,14 @@ class Box(NamedTuple):
 def bounds(transform: Element, groups: list[Element]) -> Box:
     """The upright box around a shape. `groups` holds its groups' transforms, innermost first."""
     frame = _frame(transform, "off", "ext")
-    box = _turned(frame, frame, transform)
+    box = _flipped_and_rotated(frame, frame, transform)
     for group in groups:
         outer, inner = _frame(group, "off", "ext"), _frame(group, "chOff", "chExt")
         across = (outer.right - outer.left) / (inner.right - inner.left or 1)
         down = (outer.bottom - outer.top) / (inner.bottom - inner.top or 1)
         left, right = (outer.left + (x - inner.left) * across for x in (box.left, box.right))
         top, bottom = (outer.top + (y - inner.top) * down for y in (box.top, box.bottom))
-        box = _turned(Box(left, top, right, bottom), outer, group)
+        box = _flipped_and_rotated(Box(left, top, right, bottom), outer, group)
     return box
 
 
@@ -52,7 +52,7 @@ def _frame(transform: Element, offset: str, extent: str) -> Box:
     return Box(x, y, x + width, y + height)
 
 
-def _turned(box: Box, frame: Box, transform: Element) -> Box:
+def _flipped_and_rotated(box: Box, frame: Box, transform: Element) -> Box:
     """Flipped and rotated about the middle of a frame."""
     middle = complex(frame.left + frame.right, frame.top + frame.bottom) / 2
     across, down = (-1 if is_true(transform.get(flip)) else 1 for flip in ("flipH", "flipV"))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from emphasis_core.formats.office.deck.slide import Shape, Slide
 from emphasis_core.formats.office.deck.tables import Cell, cells_of
 from emphasis_core.formats.office.inheritance import first_value
-from emphasis_core.formats.office.page import MONOSPACED, LeftAlone, Printed
+from emphasis_core.formats.office.page import MONOSPACED, LeftAlone, PagedParagraph
 from emphasis_core.formats.office.runs import cut_runs, is_changed
 from emphasis_core.formats.office.theme import FILLS, fraction
 from emphasis_core.formats.office.xml import Element, attribute, find, find_all, is_true, name_of
@@ -31,7 +31,7 @@ class SlideParagraph:
     def is_blank(self) -> bool:
         return not "".join(self._texts).strip()
 
-    def printed(self, page: int) -> Printed:
+    def printed(self, page: int) -> PagedParagraph:
         defaults, runs, sizes, inherits_bold = self._defaults(), [], [], True
         is_bold_by_default = is_true(first_value(defaults, "", "b")) or bool(
             self.cell and self.cell.is_bold
@@ -55,7 +55,7 @@ class SlideParagraph:
         shrunk = attribute(self._element.getparent(), "bodyPr/normAutofit", "fontScale")
         paragraph = Paragraph("".join(self._texts)) if inherits_bold else Paragraph.of_runs(runs)
         paragraph = replace(paragraph, in_list=self._list(), is_prompt=self._is_prompt())
-        return Printed(paragraph, page, max(sizes) * fraction(shrunk or "100%"), reason)
+        return PagedParagraph(paragraph, page, max(sizes) * fraction(shrunk or "100%"), reason)
 
     def apply(self, changes: Sequence[Change], colour_of: Callable[[Element], str | None]) -> None:
         """A run is split into copies of itself, which keep its font, italics, colour and link."""

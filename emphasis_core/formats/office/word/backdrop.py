@@ -27,7 +27,9 @@ class Backdrops:
         yield _shading(first_element(look.sources, "rPr/shd"))
         yield _shading(first_element([paragraph.element, *look.sources], "pPr/shd"))
         yield from (_shading(shading) for cell in paragraph.cells for shading in cell.shadings)
-        if self._has_stationery or not self._pages_with_drawings.isdisjoint(paragraph.pages):
+        if self._has_art_in_header_or_footer or not self._pages_with_drawings.isdisjoint(
+            paragraph.pages
+        ):
             yield UNKNOWN
         if (page := find(self._package.xml(self._package.main), "background")) is not None:
             yield UNKNOWN if len(page) else _solid(attribute(page, "", "color"))
@@ -38,7 +40,7 @@ class Backdrops:
         return {page for each in behind for page in each.pages}
 
     @cached_property
-    def _has_stationery(self) -> bool:
+    def _has_art_in_header_or_footer(self) -> bool:
         package = self._package
         parts = (p for kind in ("header", "footer") for p in package.related(package.main, kind))
         return any(_has_drawing_behind(package.xml(part), _TALLEST_LOGO) for part in parts)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from emphasis_core.formats.office.inheritance import first_value
-from emphasis_core.formats.office.page import LeftAlone, Printed
+from emphasis_core.formats.office.page import LeftAlone, PagedParagraph
 from emphasis_core.formats.office.word.styles import RunLook, Styles
 from emphasis_core.formats.office.word.tables import Cell, cells_of
 from emphasis_core.formats.office.xml import Element, attribute, find, find_all, name_of, switch
@@ -41,7 +41,7 @@ class WordParagraph:
     """The table cells around it, innermost first."""
     in_list: object
 
-    def printed(self) -> Printed | None:
+    def printed(self) -> PagedParagraph | None:
         """None if it shows no text."""
         if not (shown := [item for item in self.items if item.run.text.strip()]):
             return None
@@ -52,7 +52,9 @@ class WordParagraph:
         paragraph = replace(paragraph, in_list=self.in_list, is_prompt=is_prompt)
         if self.cells and self.cells[0].is_header:
             reason = LeftAlone.TABLE_HEADER
-        return Printed(paragraph, self.pages[-1], max(item.look.points for item in shown), reason)
+        return PagedParagraph(
+            paragraph, self.pages[-1], max(item.look.points for item in shown), reason
+        )
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from emphasis_core.document import Document
 from emphasis_core.files import read_bytes
 from emphasis_core.formats.office.colouring import Colouring
 from emphasis_core.formats.office.package import Package
-from emphasis_core.formats.office.page import Printed, left_alone_notices, running_text
+from emphasis_core.formats.office.page import PagedParagraph, left_alone_notices, running_text
 from emphasis_core.formats.office.word.backdrop import Backdrops
 from emphasis_core.formats.office.word.body import Body, Item, WordParagraph
 from emphasis_core.formats.office.word.editing import Editor
@@ -25,7 +25,7 @@ _BODY_POINTS = 10
 class WordFile(SourceFile):
     def __init__(self, path: Path, _: ReadOptions) -> None:
         self._package = package = Package(read_bytes(path), path.name, "document")
-        printed: dict[int, Printed] = {}
+        printed: dict[int, PagedParagraph] = {}
         outline: dict[int, Paragraph | str] = {}
         with package.explaining_damage():
             styles = Styles(package.related_xml(package.main, "styles"))

@@ -32,7 +32,7 @@ class Styles:
             if is_true(attribute(style, "", "default"))
         }
         self.defaults = list(find_all(root, "docDefaults/rPrDefault"))
-        self.lineage = cache(self._lineage)
+        self.lineage = cache(self._style_chain)
         body_font = first_value(
             [*self.lineage("paragraph", None), *self.defaults], "rPr/rFonts", "ascii"
         )
@@ -48,7 +48,7 @@ class Styles:
         is_named = any(_name(style).lower().startswith(_HEADINGS) for style in styles)
         return is_named or level != _BODY_OUTLINE_LEVEL
 
-    def _lineage(self, kind: str, style_id: str | None) -> list[Element]:
+    def _style_chain(self, kind: str, style_id: str | None) -> list[Element]:
         """A style, then those that it is based on."""
         styles: list[Element] = []
         style_id = style_id if style_id in self._by_id else self._default_ids.get(kind)

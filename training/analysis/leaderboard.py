@@ -8,24 +8,24 @@ from typing import Any
 from emphasis_core.models.catalog import LARGE_ENSEMBLE
 from training.analysis.agreement import Agreement, pairwise_agreement
 from training.analysis.measured import MeasuredModel
-from training.analysis.ranking import Standing, rank
+from training.analysis.ranking import LeaderboardRow, rank
 from training.analysis.stored import FusionAnalysis
 from training.evaluation.metric import Estimate
 from training.evaluation.published import QUOTES_DEV
 
 
 @dataclass(frozen=True)
-class Bench:
+class Leaderboard:
     subject: MeasuredModel
     others: Sequence[MeasuredModel]
 
     @property
     def fingerprint(self) -> str:
-        """A subject that was scored on no dev set leaves the bench to the shipped models."""
+        """A subject that was scored on no dev set leaves the leaderboard to the shipped models."""
         return self.subject.fingerprint or QUOTES_DEV
 
     @cached_property
-    def ranking(self) -> list[Standing]:
+    def ranking(self) -> list[LeaderboardRow]:
         return rank(self._ranked, self._fusions, self.fingerprint)
 
     @property
@@ -35,7 +35,7 @@ class Bench:
         return [model.name for model in models if model.fingerprint != self.fingerprint]
 
     @property
-    def testable(self) -> dict[str, Standing]:
+    def testable(self) -> dict[str, LeaderboardRow]:
         """The rows that can be compared text by text, best first."""
         return {row.name: row for row in self.ranking if row.predictions}
 
@@ -85,7 +85,7 @@ class Bench:
             ],
         }
 
-    def _ranked_record(self, row: Standing) -> dict[str, Any]:
+    def _ranked_record(self, row: LeaderboardRow) -> dict[str, Any]:
         gains = {name: row.gain_over(other) for name, other in self.testable.items()}
         return {
             "name": row.name,
