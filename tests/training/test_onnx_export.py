@@ -49,7 +49,9 @@ def test_an_export_agrees_with_its_original_at_any_length(tiny, tmp_path, family
 def test_a_fusion_in_four_bits_serves_what_its_heads_were_trained_on(tiny, tmp_path):
     families = ("bert", "t5", "gpt2")
     defaults = {"int4_backbone": True, "head": HEAD | {"output": "sigmoid"}}
-    plan = recipe(*map(tiny, families), export="onnx", stop_after_fold=1, defaults=defaults)
+    members = [{"backbone": str(tiny(family))} for family in families]
+    members[0] |= {"name": "bert-lora", "tuning": "lora", "backbone_lr": 0.01}
+    plan = recipe(members=members, export="onnx", stop_after_fold=1, defaults=defaults)
     run = open_run(tmp_path, plan)
     folder, passages = train(run), [example.passage for example in run.held_out]
     operators = set()
@@ -61,7 +63,7 @@ def test_a_fusion_in_four_bits_serves_what_its_heads_were_trained_on(tiny, tmp_p
         operators |= {node.op_type for node in onnx.load(member / "model.onnx").graph.node}
     assert {"GatherBlockQuantized", "MatMulNBits"} <= operators
     rows = compare(find_ensemble(folder), TEXTS[1]).backbones
-    assert [row.name for row in rows] == list(families)
+    assert [row.name for row in rows] == ["bert-lora", "t5", "gpt2"]
 
 
 def test_rounding_twice_changes_nothing_more():

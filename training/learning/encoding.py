@@ -42,7 +42,7 @@ class EncodedCorpus:
         self.backbone = Backbone(
             recipe.backbone, recipe.revision, recipe.reading if is_read_in_int8 else None
         )
-        if recipe.int4_backbone:
+        if recipe.int4_backbone and recipe.tuning == "frozen":
             round_backbone(self.backbone)
         # A student's unlabelled texts are too many to keep.
         has_few_texts = recipe.tuning == "lora" and not recipe.teaching

@@ -1,7 +1,7 @@
 """Weights in four bits, as an ONNX export stores them: blocks of 32 share one scale.
 
-A frozen backbone is rounded so before its vectors are read. Its heads then learn from the very
-weights that they will be served with, and make up for much of what the rounding loses.
+A backbone is rounded so before training. Its heads and adapters then learn from the very weights
+that they will be served with, and make up for much of what the rounding loses.
 """
 
 import numpy as np

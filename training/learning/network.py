@@ -11,8 +11,13 @@ from emphasis_core.models.pieces import Pieces
 from emphasis_core.networks.backbone import Backbone
 from emphasis_core.networks.head import Head
 from emphasis_core.networks.weights import Weights, prefixed
+from training.learning.int4 import round_backbone
 from training.learning.loop import Batch, Progress, Schedule, train_epochs
-from training.learning.precision import cast_frozen_linears, in_training_precision
+from training.learning.precision import (
+    cast_frozen_linears,
+    in_training_precision,
+    training_precision,
+)
 from training.learning.tuning import make_tunable
 from training.recipes.parts import MemberRecipe
 
@@ -25,10 +30,12 @@ class Network:
         self.tuned: dict[str, nn.Parameter] = {}
         if recipe.tuning != "frozen":
             self.backbone = Backbone(backbone.checkpoint.name, backbone.checkpoint.revision)
+            if recipe.int4_backbone:
+                round_backbone(self.backbone)
             self.tuned = make_tunable(self.backbone, recipe)
             if recipe.reads_int8:
                 self.backbone.to_int8(recipe.reading)
-            if recipe.tuning == "lora" and not self.backbone.is_int8:
+            if recipe.tuning == "lora" and training_precision(self.backbone) == "bfloat16":
                 cast_frozen_linears(self.backbone.model, self.backbone.device)
         layers = len(recipe.reading.layer_numbers(self.backbone.depth))
         self.head = head(recipe.head, layers, self.backbone.width).to(self.backbone.device)

@@ -46,10 +46,10 @@ class _Graph(nn.Module):
             self.output = "strengths"
         self.backbone = Backbone(config.backbone.name, config.backbone.revision)
         self.model = self.backbone.model
-        if changes[0]:
-            changes[0].merge_into(self.model)
         if int4:
             round_backbone(self.backbone)
+        if changes[0]:
+            changes[0].merge_into(self.model)
         simplify(self.model)
 
     def forward(self, ids: Tensor, pooling: Tensor, shapes: Tensor) -> Tensor:

@@ -132,10 +132,10 @@ class Recipe(StrictModel):
     @model_validator(mode="after")
     def _check_export(self) -> Self:
         for member in (each for each in self.trained if isinstance(each, MemberRecipe)):
-            can_round = self.export == "onnx" and member.tuning == "frozen" and not self.spans
+            can_round = self.export == "onnx" and member.tuning != "full" and not self.spans
             if member.int4_backbone and (member.int8_backbone or not can_round):
                 raise ValueError(
-                    'int4_backbone needs export = "onnx" and tuning = "frozen", '
+                    'int4_backbone needs export = "onnx" and tuning = "frozen" or "lora", '
                     "without int8_backbone or [spans]"
                 )
         if self.export != "onnx":

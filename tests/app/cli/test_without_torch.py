@@ -26,7 +26,7 @@ def emphasis(*arguments):
 def test_the_embedded_models_work():
     compared = json.loads(emphasis("compare", "Stay wildly curious", "--json").stdout)
     assert [row["name"] for row in compared["rows"] if row["weight"]][:3] == [
-        "e5-small-v2",
+        "e5-small-v2-lora",
         "flan-t5-small",
         "distilgpt2",
     ]

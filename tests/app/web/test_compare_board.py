@@ -63,7 +63,7 @@ def test_a_newcomers_own_text_is_read_by_every_embedded_model(draw, fast, prose)
     for model in (fast, prose):
         assert scores(rows[model.name]) == expected_scores(model(OWN))
     assert scores(rows["DistFuse"]) == expected_scores(Emphasizer.load("distfuse-small")(OWN))
-    assert list(rows)[:4] == ["DistFuse", "e5-small-v2", "flan-t5-small", "distilgpt2"]
+    assert list(rows)[:4] == ["DistFuse", "e5-small-v2-lora", "flan-t5-small", "distilgpt2"]
 
 
 def test_no_row_shows_a_text_other_than_the_visitors(draw):

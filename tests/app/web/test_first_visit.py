@@ -13,7 +13,7 @@ from tests.support.making import EMPHASIS, free_port
 from tests.support.pages import choose, compare_row, open_tab, press, unfold_models, write
 from tests.support.servers import serving
 
-SMALL_BACKBONES = ["e5-small-v2", "flan-t5-small", "distilgpt2"]
+SMALL_BACKBONES = ["e5-small-v2-lora", "flan-t5-small", "distilgpt2"]
 
 
 @pytest.fixture(scope="module")
