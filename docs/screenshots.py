@@ -25,6 +25,9 @@ BULLETS = [
     "Delivery is still too slow outside the cities",
     "We will not raise prices before March",
 ]
+SPOKEN = "The first month is free"
+FOOTAGE = ("color=c=0xf2efe9:", "color=c=0x14181f:", "mandelbrot=")
+FRAME = 256
 
 
 def page_pictures() -> None:
@@ -35,6 +38,7 @@ def page_pictures() -> None:
         page.goto(address)
         page.wait_for_selector("#poster img")
         page.wait_for_selector("#studio:not([data-stale]) .choice")
+        page.wait_for_selector("#studio-votes:not([data-stale]) .vote")
         page.screenshot(path=IMAGES / "studio.png")
         page.set_viewport_size({"width": 1280, "height": 1500})
         page.get_by_role("tab", name="Compare").click()
@@ -42,7 +46,7 @@ def page_pictures() -> None:
         page.wait_for_selector(".fused >> text=shade")
         page.mouse.move(0, 0)
         page.wait_for_timeout(500)
-        bottom = page.locator(".fused").evaluate("row => row.getBoundingClientRect().bottom")
+        bottom = page.locator(".next-step").evaluate("row => row.getBoundingClientRect().bottom")
         page.set_viewport_size({"width": 1280, "height": round(bottom) + 12})
         page.screenshot(path=IMAGES / "compare.png")
 
@@ -71,11 +75,29 @@ def slide_before_and_after(folder: Path) -> None:
     both.save(IMAGES / "slide.png")
 
 
+def captions_over_footage(folder: Path) -> None:
+    """Each look's frame, as ffmpeg burns it in, over light, dark and busy footage."""
+    words = SPOKEN.split()
+    timed = [{"word": f" {w}", "start": n / 3, "end": (n + 1) / 3} for n, w in enumerate(words)]
+    (folder / "talk.json").write_text(json.dumps({"segments": [{"words": timed}]}))
+    frames = Image.new("RGB", (len(LOOKS) * FRAME, len(FOOTAGE) * FRAME))
+    for column, look in enumerate(LOOKS):
+        emphasize_file(folder / "talk.json", folder / "talk.ass", look=look, shape="square")
+        for row, footage in enumerate(FOOTAGE):
+            source = ["-f", "lavfi", "-i", f"{footage}s={FRAME * 2}x{FRAME * 2}:r=5"]
+            burn = ["-vf", "ass=talk.ass", "-ss", str(len(words) / 3 - 0.3), "-frames:v", "1"]
+            command = ["ffmpeg", "-y", "-v", "error", *source, *burn, "frame.png"]
+            subprocess.run(command, cwd=folder, check=True)
+            frames.paste(Image.open(folder / "frame.png").reduce(2), (column * FRAME, row * FRAME))
+    frames.save(IMAGES / "captions.jpg", quality=85)
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"EMPHASIS_HOME": home, "HF_HOME": home}  # What a newcomer sees.
         page_pictures()
         poster_sheet()
+        captions_over_footage(Path(home))
         slide_before_and_after(Path(home))
 
 

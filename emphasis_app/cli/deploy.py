@@ -29,6 +29,7 @@ _PATTERNS = (
     _REQUIREMENTS,
     "packages.txt",
     "docs/*.md",
+    "docs/examples/*",
     "docs/images/*",
     "emphasis_app/**/*.py",
     "emphasis_app/**/*.js",

@@ -9,6 +9,7 @@ from emphasis_core.locations import ASSETS
 from emphasis_core.models.catalog import SHIPPED_MODELS
 from emphasis_core.networks.weights import load_weights
 from tests.support.making import bold, open_run
+from tests.support.presets import miniature
 from training.data import augmentation
 from training.data.sources import SAMPLE, Data, read_data
 from training.distillation import sources
@@ -20,23 +21,6 @@ from training.pipeline import train
 from training.recipes.loading import load_recipe, parse_recipe
 from training.runs.events import read_events
 from training.runs.run import Run
-
-FAMILY_OF_NAME = {"t5": "t5", "gpt2": "gpt2", "roberta": "roberta", "": "bert"}
-
-
-def miniature(preset, tiny, teacher):
-    fields = load_recipe(preset).model_dump(mode="json", exclude_none=True) | {"folds": 2}
-    fields["search"] |= {"trials": min(2, fields["search"]["trials"]), "keep": 1}
-    fields["members"] = fields["members"][:2] + fields["members"][2:][-1:]
-    for number, part in enumerate(fields["members"] or [fields["two_stage"]]):
-        family = next(own for name, own in FAMILY_OF_NAME.items() if name in part["backbone"])
-        part |= {"backbone": str(tiny(family)), "revision": None, "reading": {"layers": [1, 2]}}
-        if "epochs" in part:
-            part["first_tuned_layer"] = min(part["first_tuned_layer"], 1)
-            part |= {"epochs": min(part["epochs"], 2), "name": f"{family}-{number}"}
-        if "teaching" in part:
-            part["teaching"] |= {"teachers": [str(teacher)]}
-    return parse_recipe(fields, preset)
 
 
 def few_of_each(corpora):

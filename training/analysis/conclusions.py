@@ -20,7 +20,8 @@ def which_is_best(leaderboard: Leaderboard) -> str:
     best, *rest = ours
     if not rest:
         return f"{best.name} scores {best.mean:.1f}. Nothing else was scored on these texts."
-    sentences = [f"{best.name} scores highest here, at {best.mean:.1f}.", _lead(best, rest)]
+    aside = "" if best is leaderboard.ranking[0] else "Published figures aside, "
+    sentences = [f"{aside}{best.name} scores highest here, at {best.mean:.1f}.", _lead(best, rest)]
     backbones = [row for row in ours if row.kind == "backbone"]
     if backbones and backbones[0] is not best:
         sentences.append(_best_alone(backbones))

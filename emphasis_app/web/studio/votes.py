@@ -15,7 +15,7 @@ def votes(text: str, models: ModelCache) -> str:
         text, is_shortened = text[:MAX_COMPARED_CHARACTERS].rsplit(" ", 1)[0], True
     comparison = compare(ensemble, text, None, models.model, models.span_model())
     fused, count = comparison.fused, counted(len(comparison.backbones), "language model")
-    title = f"<h2>How {count} vote, and how DistFuse joins them</h2>"
+    title = f"<h2>A second opinion: {count} vote, and DistFuse joins them</h2>"
     if not fused.top or fused.document.notices:
         return title + hint("They read English only." if fused.top else "They wait for a word.")
     rows = "".join(_row(row, fused) for row in (fused, *comparison.backbones))
