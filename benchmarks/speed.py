@@ -16,7 +16,8 @@ from benchmarks.measuring import median_ms, peak_gb, texts
 Many = Callable[[Sequence[str]], Any]
 
 # Each system, and how many texts to time it on in batch.
-SYSTEMS = {"fast": 1024, "distfuse": 64, "two-stage": 64, "roberta-base": 128, "KeyBERT": 256}
+SYSTEMS = {"fast": 1024, "distfuse-small": 256, "distfuse": 64, "two-stage": 64}
+SYSTEMS |= {"roberta-base": 128, "KeyBERT": 256}
 # Single texts and batches take turns, so that a slow spell of the machine falls on both.
 ROUNDS = 3
 
@@ -98,27 +99,14 @@ def main() -> None:
         [
             name,
             r["dev"],
-            f"{r['single']:.1f} ms",
-            f"{r['single'] / results['fast']['single']:.1f}×",
-            f"{r['single'] / results['roberta-base']['single']:.2f}×",
+            f"{r['single']:.1f} ms ({r['single'] / results['roberta-base']['single']:.2f}×)",
             f"{r['rate']:.0f}",
-            f"{r['rate'] * r['single'] / 1000:.1f}×",
             f"{r['memory']:.2f} GB",
             f"{r['start']:.1f} s",
         ]
         for name, r in results.items()
     )
-    header = [
-        "System",
-        "Dev",
-        "One text",
-        "Against `fast`",
-        "Against roberta-base",
-        "Texts a second in batch",
-        "Batch against single",
-        "Memory",
-        "Start-up",
-    ]
+    header = ["System", "Dev", "One text", "Texts a second in batch", "Memory", "Start-up"]
     print(markdown_table(header, rows))
 
 

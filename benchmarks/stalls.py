@@ -18,7 +18,7 @@ import psutil
 
 from benchmarks.heavy_visitors import HeavyVisitor
 from benchmarks.measuring import served_app, texts
-from benchmarks.typists import Typist, heatmap_component, new_client
+from benchmarks.typist import Typist, heatmap_component, new_client
 from training.packaging.card import markdown_table
 
 ACTIONS = {
@@ -37,10 +37,10 @@ def act(address: str, name: str, turn: int) -> None:
 async def keystrokes(address: str, work: Future[None] | None) -> list[float]:
     """The typist's waits in milliseconds, for as long as the work lasts."""
     async with new_client(address) as client:
-        typist = Typist(client, heatmap_component(address), "typist", "")
+        typist = Typist(client, heatmap_component(address))
         for text in texts(10_000):
             typist.text = text
-            await typist.type(0, 2 if work else IDLE_SECONDS)
+            await typist.type(2 if work else IDLE_SECONDS)
             if not work or work.done():
                 break
     if work:
