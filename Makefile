@@ -29,7 +29,7 @@ setup: .venv/installed
 wheels: .venv/with-dev
 	PATH="$(BIN):$$PATH" .ci/wheels
 
-bench: .venv/with-bench
+bench: setup
 	$(BIN)/python -m benchmarks.speed
 
 reproduce: setup
@@ -49,7 +49,7 @@ $(BIN)/python:
 	$(COMPILE)
 	touch $@
 
-.venv/with-%: requirements.txt pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --no-compile --requirement requirements.txt --editable '.[$*]'
+.venv/with-dev: requirements.txt pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --no-compile --requirement requirements.txt --editable '.[dev]'
 	$(COMPILE)
 	touch $@ .venv/installed

@@ -39,23 +39,8 @@ def _repeated(unit: str, start: str = "", end: str = "") -> Callable[[int], str]
 
 
 _UNITS = [
-    *(
-        "😀",
-        "🇳🇿",
-        "千里之行",
-        "a",
-        "1",
-        " ",
-        ".",
-        "a.",
-        "a-",
-        "a@",
-        "a.b/",
-        "&a",
-        "#a ",
-        "[a",
-        "(a ",
-    ),
+    *("😀", "🇳🇿", "千里之行", "a", "1", " ", "."),
+    *("a.", "a-", "a@", "a.b/", "&a", "#a ", "[a", "(a "),
     *("not ", "no a, ", "New York ", "1 000 ", "May 5 ", "A: b.\n", "“a” — ", "- A\n", "*", "**a "),
 ]
 TEXT_SHAPES: dict[str, Callable[[int], str]] = {
