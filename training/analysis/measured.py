@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from emphasis_core.comparison.ensemble import Ensemble
 from emphasis_core.models.catalog import Entry
-from training.analysis.measuring import analyse_fusion, analyse_model, analyse_scores
+from training.analysis.measuring import analyse_again, analyse_model, analyse_scores
 from training.analysis.stored import Analysis, read_analysis
 from training.data.example import Example, fingerprint
 from training.evaluation.report import Report, read_report
@@ -30,8 +29,9 @@ class MeasuredModel:
             analysis = analyse_scores(
                 dev, [np.array(own, np.float32) for own in report.dev_predictions]
             )
-        if dev and analysis and analysis.fingerprint == fingerprint(dev):
-            analysis = _with_weighted_backbones(entry, analysis, dev)
+        # Format 3 stored the plain mean of each backbone's members.
+        if dev and analysis and entry.config.format_version < 4:
+            analysis = analyse_again(entry, analysis, dev)
         return cls(entry, report, analysis)
 
     @property
@@ -57,17 +57,3 @@ class MeasuredModel:
     def measured_on(self, examples: Sequence[Example]) -> "MeasuredModel":
         """This runs the model."""
         return replace(self, analysis=analyse_model(self.entry, examples))
-
-
-def _with_weighted_backbones(entry: Entry, analysis: Analysis, dev: Sequence[Example]) -> Analysis:
-    """Format 3 stored the plain mean of each backbone's members."""
-    members = analysis.fusion.members if analysis.fusion else {}
-    if entry.config.format_version > 3 or not members or len(analysis.system.scores) != len(dev):
-        return analysis
-    ensemble = Ensemble.of(entry)
-    by_text = [
-        {name: np.array(own[text], np.float32) for name, own in members.items()}
-        for text in range(len(dev))
-    ]
-    backbones = {group.name: list(group.members) for group in ensemble.groups}
-    return analyse_fusion(dev, analysis.system.scores, ensemble.config, backbones, by_text)

@@ -2,6 +2,9 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from emphasis_core.comparison.ensemble import Ensemble
 from emphasis_core.comparison.scoring import score_group
 from emphasis_core.loading import open_model
@@ -22,7 +25,25 @@ def analyse_model(entry: Entry, examples: Sequence[Example]) -> Analysis:
         return analyse_scores(examples, score_examples(open_model(entry.folder), examples))
     ensemble, passages = Ensemble.of(entry), [example.passage for example in examples]
     scores = {n: own for g in ensemble.groups for n, own in score_group(g, passages).items()}
-    by_text = [dict(zip(scores, text, strict=True)) for text in zip(*scores.values(), strict=True)]
+    return _analyse_members(ensemble, examples, scores)
+
+
+def analyse_again(entry: Entry, analysis: Analysis, dev: Sequence[Example]) -> Analysis:
+    """From a fusion's stored members, so that its rows are exactly those that Compare works out."""
+    members = analysis.fusion.members if analysis.fusion else {}
+    covers_dev = analysis.fingerprint == fingerprint(dev) and len(analysis.system.hits) == len(dev)
+    if not (members and covers_dev):
+        return analysis
+    return _analyse_members(Ensemble.of(entry), dev, members)
+
+
+def _analyse_members(
+    ensemble: Ensemble, examples: Sequence[Example], members: Mapping[str, Sequence[ArrayLike]]
+) -> Analysis:
+    by_text = [
+        {name: np.asarray(own, np.float32) for name, own in zip(members, text, strict=True)}
+        for text in zip(*members.values(), strict=True)
+    ]
     backbones = {group.name: list(group.members) for group in ensemble.groups}
     fused = [fuse(ensemble.config, text) for text in by_text]
     return analyse_fusion(examples, fused, ensemble.config, backbones, by_text)

@@ -38,7 +38,7 @@ class Predictions(StrictModel):
     def of(cls, examples: Sequence[Example], scores: Sequence[Scores]) -> "Predictions":
         hits = Matches.of([example.shares for example in examples], scores).by_text * DEPTHS
         return cls(
-            strengths=rounded(scores),
+            strengths=rounded(scores, digits=7),
             hits=cast(
                 list[_Hits], [[None if np.isnan(n) else round(n) for n in row] for row in hits]
             ),
@@ -101,8 +101,8 @@ class Analysis(StrictModel):
         write_whole(folder / ANALYSIS_FILE, self.model_dump_json() + "\n")
 
 
-def rounded(scores: Iterable[Scores]) -> list[list[float]]:
-    return [[float(f"{score:.5g}") for score in text.tolist()] for text in scores]
+def rounded(scores: Iterable[Scores], digits: int = 5) -> list[list[float]]:
+    return [[float(f"{score:.{digits}g}") for score in text.tolist()] for text in scores]
 
 
 def read_analysis(folder: Path) -> Analysis | None:

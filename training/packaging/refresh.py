@@ -9,7 +9,7 @@ from pathlib import Path
 
 from emphasis_core.errors import EmphasisError
 from emphasis_core.models.catalog import Entry
-from training.analysis.measuring import analyse_model
+from training.analysis.measuring import analyse_again, analyse_model
 from training.analysis.stored import read_analysis
 from training.data.example import fingerprint
 from training.data.folds import make_folds
@@ -28,7 +28,8 @@ def refresh(folder: Path) -> None:
         raise EmphasisError(f"{folder} was not scored on the quotes' dev set. Train it again.")
     recipe, entry = parse_recipe(report.recipe, str(folder)), Entry.read(folder.name, folder)
     splits = make_folds(data.train, recipe.folds, recipe.seed)[: recipe.folds_trained]
-    analysis = read_analysis(folder) or analyse_model(entry, data.dev)
+    stored = read_analysis(folder)
+    analysis = analyse_again(entry, stored, data.dev) if stored else analyse_model(entry, data.dev)
     scores = analysis.system.scores
     changes = {
         "held_out_texts": sum(len(split.held_out) for split in splits),

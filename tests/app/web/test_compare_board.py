@@ -125,9 +125,7 @@ def test_both_tabs_the_command_and_the_card_agree_on_every_dev_text(model, corpu
     for index, typed in enumerate(dev.typed):
         stored = DevText(index, typed, []).findings(ensemble).values()
         members = {name: own for row in stored for name, own in row.arrays.items()}
-        passages = split_text(typed.text, "whole")
-        if [len(each.passage) for each in passages] != [len(dev.examples[index].tokens)]:
-            continue
+        passages = split_text(typed.text)
         rows = compare_scores(ensemble, ensemble.groups, typed.text, passages, members, Structure())
         for row in (rows.fused, *rows.backbones):
             shown = plain_document(typed, in_models[row.name].scores[index])
