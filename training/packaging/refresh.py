@@ -12,9 +12,7 @@ from emphasis_core.models.catalog import Entry
 from training.analysis.measuring import analyse_again, analyse_model
 from training.analysis.stored import read_analysis
 from training.data.example import fingerprint
-from training.data.folds import make_folds
 from training.data.sources import read_corpora
-from training.evaluation.corpora import dev_results
 from training.evaluation.report import read_report
 from training.evaluation.selection import SelectionTask
 from training.packaging.card import write_report_and_card
@@ -27,16 +25,12 @@ def refresh(folder: Path) -> None:
     if not report or not data.dev or report.dev_fingerprint != fingerprint(data.dev):
         raise EmphasisError(f"{folder} was not scored on the quotes' dev set. Train it again.")
     recipe, entry = parse_recipe(report.recipe, str(folder)), Entry.read(folder.name, folder)
-    splits = make_folds(data.train, recipe.folds, recipe.seed)[: recipe.folds_trained]
     stored = read_analysis(folder)
     analysis = analyse_again(entry, stored, data.dev) if stored else analyse_model(entry, data.dev)
-    scores = analysis.system.scores
+    f1 = SelectionTask.of(data.dev, analysis.system.scores).compare(entry.config.selection)
     changes = {
-        "held_out_texts": sum(len(split.held_out) for split in splits),
         "caveats": caveats_of(recipe, has_quotes_dev=True),
-        "corpora": dev_results(data.train, data.dev, scores),
-        "selection_f1": {"dev": SelectionTask.of(data.dev, scores).compare(entry.config.selection)},
-        "dev_predictions": [],
+        "selection_f1": report.selection_f1 | {"dev": f1},
     }
     analysis.write(folder)
     write_report_and_card(folder, report.model_copy(update=changes), recipe, entry.config)
