@@ -49,8 +49,8 @@ class SpanLearner(Network):
 
     def fit(self, texts: Sequence[int], checkpoints: Path | None = None) -> Progress:
         recipe, gold = self.recipe, self._corpora([self._examples[text] for text in texts])
+        every = gold | {"unlabelled": list(self._taught)}
         if teaching := recipe.teaching:
-            every = gold | {"unlabelled": list(self._taught)}
             yield from self.train(
                 lambda batch: self._loss(batch) / teaching.batch_size,
                 lambda: self._batches(every, self._weights, teaching.batch_size),
@@ -58,10 +58,11 @@ class SpanLearner(Network):
                 checkpoints,
                 is_distilling=True,
             )
-        size = recipe.batch_size_for(len(texts))
+        size, second = recipe.batch_size_for(len(texts)), self._spans.second_stage
+        corpora = every if "unlabelled" in second else gold
         yield from self.train(
             lambda batch: self._loss(batch) / size,
-            lambda: self._batches(gold, self._weights | self._spans.second_stage, size),
+            lambda: self._batches(corpora, self._weights | second, size),
             recipe.epochs_for(sum(len(self._examples[t].tokens) for t in texts) // SHORT_TEXT + 1),
             checkpoints,
         )

@@ -136,7 +136,7 @@ class SpanRecipe(SpanSettings):
     """The corpora whose held-out texts settle the threshold. By default, all that have phrases."""
     swap_rate: Share = 0.0
     second_stage: dict[str, Positive] = {}
-    """Other weights for some corpora, in the epochs that follow the teachers'."""
+    """Other weights for some corpora, and for `unlabelled`, in the epochs after the teachers'."""
 
     @property
     def settings(self) -> SpanSettings:
