@@ -52,8 +52,8 @@ class SelectionTask:
         rule = self._best(rule, "floor", _FLOORS)
         return rule if literal else self.with_best_threshold(rule)
 
-    def with_best_threshold(self, rule: SelectionRule) -> SelectionRule:
-        return self._best(rule, "threshold", _THRESHOLDS)
+    def with_best_threshold(self, rule: SelectionRule, least: float = 0) -> SelectionRule:
+        return self._best(rule, "threshold", np.unique(_THRESHOLDS.clip(least)))
 
     def _best(self, rule: SelectionRule, name: str, values: np.ndarray) -> SelectionRule:
         rules = [rule.model_copy(update={name: value}) for value in values.tolist()]

@@ -67,7 +67,7 @@ def fit_to_spans(
     )
     if not spans.literal:
         fitted_on = [name for name in with_phrases if name in spans.fitted_on] or with_phrases
-        rule = task_of(fitted_on).with_best_threshold(rule)
+        rule = task_of(fitted_on).with_best_threshold(rule, spans.least_threshold)
     first = task_of([examples[0].corpus])
     write_held_out_lines(run.folder, held_out_lines(first, rule))
     return FittedSelection(

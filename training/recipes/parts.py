@@ -134,6 +134,7 @@ class SpanRecipe(SpanSettings):
     floor: Share = 0.5
     fitted_on: tuple[str, ...] = ()
     """The corpora whose held-out texts settle the threshold. By default, all that have phrases."""
+    least_threshold: Share = 0.0
     swap_rate: Share = 0.0
     second_stage: dict[str, Positive] = {}
     """Other weights for some corpora, and for `unlabelled`, in the epochs after the teachers'."""
