@@ -12,6 +12,7 @@ from emphasis_core.text.words import Span
 
 LONGEST_PAUSE_MS = 2000
 
+_SOUND = regex.compile(r"\[[^\[\]]*+\]")
 _WORD = r"[\w.'’-]++"
 # One word, or a few of which the first and the last are not in lower case. A remark may follow.
 _SPEAKER = regex.compile(
@@ -22,17 +23,18 @@ _SPEAKER = regex.compile(
 )
 
 
-def with_speakers_locked(lines: Sequence[Paragraph]) -> list[Paragraph]:
-    """Once a name repeats before a colon, the file is known to name its speakers that way."""
-    labels = [_SPEAKER.match(line.text) for line in lines]
-    names = Counter(label["name"] for label in labels if label)
-    is_labelled = max(names.values(), default=0) > 1
-    return [
-        replace(line, locked=merged([Span(*label.span()), *line.locked]))
-        if label and is_labelled
-        else line
-        for line, label in zip(lines, labels, strict=True)
-    ]
+def with_labels_locked(lines: Sequence[Paragraph]) -> list[Paragraph]:
+    """Square brackets hold sounds. Speakers stand before a colon, once a name repeats there."""
+    speakers = [_SPEAKER.match(line.text) for line in lines]
+    names = Counter(speaker["name"] for speaker in speakers if speaker)
+    names_speakers = max(names.values(), default=0) > 1
+
+    def locked(line: Paragraph, speaker: regex.Match[str] | None) -> Paragraph:
+        labels = [*_SOUND.finditer(line.text), *([speaker] if speaker and names_speakers else [])]
+        spans = [Span(*label.span()) for label in labels]
+        return replace(line, locked=merged([*spans, *line.locked])) if spans else line
+
+    return list(map(locked, lines, speakers))
 
 
 def ends_utterance(said: str, following: str, pause: int) -> bool:

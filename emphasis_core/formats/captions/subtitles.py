@@ -16,7 +16,7 @@ from emphasis_core.formats.captions.cues import Cue, find_cues, write_cues
 from emphasis_core.formats.captions.speech import (
     LONGEST_PAUSE_MS,
     ends_utterance,
-    with_speakers_locked,
+    with_labels_locked,
 )
 from emphasis_core.formats.captions.timing import Piece, time_words
 from emphasis_core.formats.paragraph import Paragraph
@@ -138,14 +138,14 @@ class Subtitles(TimedFile):
 
 
 def _sentences(spoken: Sequence[tuple[Paragraph, Cue, int]]) -> Iterator[Text]:
-    lines, start = with_speakers_locked([line for line, _, _ in spoken]), 0
+    lines, start = with_labels_locked([line for line, _, _ in spoken]), 0
     for end in range(1, len(spoken) + 1):
         joined = " ".join(line.text for line in lines[start : end + 1])
         if (
             end == len(spoken)
             or len(joined.split()) > MAX_PASSAGE_WORDS
             or len(joined) > MAX_CHARACTERS
-            or lines[end].locked != spoken[end][0].locked  # Another speaker is named.
+            or lines[end].locked != spoken[end][0].locked  # Another speaker or a sound is named.
             or ends_utterance(
                 lines[end - 1].text, lines[end].text, spoken[end][1].start - spoken[end - 1][2]
             )

@@ -10,7 +10,7 @@ from emphasis_core.document import Document
 from emphasis_core.errors import EmphasisError
 from emphasis_core.formats.captions.caption import Caption, TimedFile, caption_words
 from emphasis_core.formats.captions.cutting import cut
-from emphasis_core.formats.captions.speech import ends_utterance, with_speakers_locked
+from emphasis_core.formats.captions.speech import ends_utterance, with_labels_locked
 from emphasis_core.formats.captions.timing import TimedWord, clock, time_words
 from emphasis_core.formats.captions.whisper import read_pieces
 from emphasis_core.formats.paragraph import Paragraph
@@ -36,7 +36,7 @@ class Transcript(TimedFile):
             )
         self._sentences = list(_sentences(words))
         said = ("".join(word.space + word.text for word in own) for own in self._sentences)
-        lines = with_speakers_locked([Paragraph.of_text(text.lstrip()) for text in said])
+        lines = with_labels_locked([Paragraph.of_text(text.lstrip()) for text in said])
         self.texts = [
             Text(f"at {clock(own[0].start)}", [line], locked_role="label")
             for own, line in zip(self._sentences, lines, strict=True)

@@ -82,7 +82,7 @@ def test_its_means_are_those_of_evaluate(report, cli, fused_run, gold, no_backbo
         assert shared >= {"mean", "mean_low", "mean_high", "match_1", "match_4"}
         assert {key: ranking[name][key] for key in shared} == {k: evaluated[k] for k in shared}
     assert "too high for any model that was trained on these" in ranking["fast"]["caveat"]
-    assert ranking.keys() == {model, "fast", "prose", "plain average", *FAMILIES}
+    assert ranking.keys() == {model, "fast", "prose", "distfuse-small", "plain average", *FAMILIES}
 
 
 def test_stored_means_are_those_of_evaluate_on_dev(report, cli, corpus):

@@ -68,7 +68,7 @@ def test_webvtt_keeps_its_settings_names_notes_and_entities(rewrite, tmp_path):
     (tmp_path / "in.vtt").write_text(VTT)
     written = rewrite(tmp_path / "in.vtt", top=1)
     assert unbold(written) == VTT
-    assert written.count("<b>") == 2
+    assert sum("<b>" in cue for cue in written.split("\n\n")) == 2
     assert "Salt & <i>silver</i> light." in unbold(rewrite(tmp_path / "in.vtt", "srt"))
     assert "1 cue lost settings or tags" in rewrite.notices[-1]
 

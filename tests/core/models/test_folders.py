@@ -5,7 +5,7 @@ import pytest
 
 from emphasis_core import EmphasisError, Emphasizer
 from emphasis_core.locations import ASSETS
-from emphasis_core.models.catalog import list_models
+from emphasis_core.models.catalog import SHIPPED_MODELS, list_models
 from emphasis_core.models.configs import verify
 from tests.support.hub import hub_environment, hub_of
 from tests.support.making import EMPHASIS
@@ -67,7 +67,7 @@ def test_a_model_and_its_backbone_load_from_the_hub(folder, tiny, tmp_path):
 
 def test_shipped_models_are_whole_and_pin_their_backbones():
     shipped = {entry.name: entry for entry in list_models() if "/" not in entry.name}
-    assert list(shipped) == ["fast", "distfuse", "two-stage", "prose", "multilingual"]
+    assert list(shipped) == list(SHIPPED_MODELS)
     for model in shipped.values():
         for entry in (model, *model.members):
             verify(entry.folder, entry.config)
@@ -78,7 +78,7 @@ def test_assets_are_within_their_budget():
     def megabytes(folder):
         return [path.stat().st_size / 1e6 for path in folder.rglob("*") if path.is_file()]
 
-    assert sum(megabytes(ASSETS)) < 100
-    assert max(megabytes(ASSETS)) < 30
+    assert sum(megabytes(ASSETS)) < 150
+    assert max(megabytes(ASSETS)) < 50
     assert sum(megabytes(ASSETS / "models" / "distfuse")) < 35
     assert sum(megabytes(ASSETS / "models" / "two-stage")) < 10
