@@ -190,9 +190,9 @@ def test_the_keyboard_passes_through_cleanly(page):
 def test_a_phone_shows_results_before_settings_and_no_lingering_tooltip(visit, app):
     page = visit(app, viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True)
     expect(page.get_by_role("tab", name="Train")).to_be_visible()
-    word = page.locator("#heatmap .word", has_text="sunrise")
+    word = page.locator("#heatmap .word", has_text="weather")
     word.tap()
-    expect(pinned(page)).to_have_text("sunrise")
+    expect(pinned(page)).to_have_text("weather")
     tooltip = word.evaluate(
         "w => ['display', 'content'].map(n => getComputedStyle(w, '::after')[n])"
     )

@@ -64,8 +64,8 @@ def test_the_parts_of_a_chosen_word_add_up(page):
     open_tab(page, "Compare")
     expect(compare_row(page, "distilgpt2").locator(".heatmap")).to_be_visible()
     expect(compare_row(page, "max pool")).to_be_hidden()
-    compare_row(page, "distilgpt2").get_by_text("sunrise").first.click()
-    expect(page.locator("#comparison .titles")).to_contain_text("“sunrise”")
+    compare_row(page, "distilgpt2").get_by_text("weather").first.click()
+    expect(page.locator("#comparison .titles")).to_contain_text("“weather”")
     parts = page.locator("#comparison .line:not(.fused) .sum b").all_inner_texts()
     total = compare_row(page, "DistFuse").locator(".sum").inner_text().split()[2]
     assert len(parts) == 3 + 3
