@@ -32,7 +32,8 @@ _ABOUT = {
 }
 _POOLS = (
     "A backbone answers through one or more heads, small networks trained on top of it. A pool is "
-    "one more input, made from all the heads' scores."
+    "one more input, made from all the heads' scores and rescaled to add up to 100%, so a word's "
+    "lowest score can end above its highest. The power flattens the sum, and reorders no words."
 )
 _COPY = (
     '<div class="copying"><button class="action" data-copy>Copy as a table</button>'

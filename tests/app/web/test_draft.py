@@ -137,13 +137,13 @@ def test_a_link_carries_a_draft_and_keeps_the_visitors_own(page, visit, app):
     to_studio = copied_link()
     open_tab(page, "Compare")
     press(page, "Fresh bread…")
-    page.get_by_role("checkbox", name="gpt2").click()
+    page.get_by_role("checkbox", name="distilgpt2").click()
     to_compare = copied_link()
     other = visit(app, to_compare.removeprefix(app))
     for reloads in (False, True):  # The address has the tab, so a reload stays there.
         if reloads:
             other.reload()
-        expect(compare_row(other, "DistFuse")).to_contain_text("fusing 6 of 7")
+        expect(compare_row(other, "DistFuse")).to_contain_text("fusing 2 of 3")
         expect(compare_row(other, "DistFuse").locator(".heatmap")).to_contain_text("Fresh bread")
         assert other.url == f"{app}/?tab=compare"
     open_tab(other, "Studio")
@@ -205,7 +205,7 @@ def test_a_phone_shows_results_before_settings_and_no_lingering_tooltip(visit, a
     open_tab(page, "Compare")
     result = compare_row(page, "DistFuse")
     expect(result).to_be_in_viewport()
-    assert top(result) < top(compare_row(page, "gpt2")) < top(page.get_by_label("Ensemble"))
+    assert top(result) < top(compare_row(page, "distilgpt2")) < top(page.get_by_label("Ensemble"))
 
 
 def test_a_better_model_is_offered_beside_the_text_and_the_page_stays_as_it_was(page):

@@ -35,7 +35,7 @@ class SlowDisk:
             self._change.notify_all()
 
     def __call__(self, folder, open_member):
-        if folder.parent.name == "members":
+        if folder.parent.name == "members" and folder.name[:-2] in BY_SIZE:
             with self._change:
                 self._change.wait_for(lambda: folder.name[:-2] in self._allowed, 120)
         return self._open(folder, open_member)

@@ -79,7 +79,7 @@ def test_the_questions_are_answered_on_a_phone_and_at_920_pixels(page):
     expect(page.locator("#scores")).to_contain_text("Does it find the message?")
     assert scrolling_sideways(page) == []
     score = page.locator("#scores tbody").last.locator("td").last
-    assert score.evaluate("cell => getComputedStyle(cell, '::before').content") == '"Longest word"'
+    assert score.evaluate("cell => getComputedStyle(cell, '::before').content") == '"Recall"'
 
 
 def test_the_models_tab_reads_a_users_own_report(page):
