@@ -174,7 +174,7 @@ class Batch:
             document = text.unmasked(self._spoken_only(document))
             if self.format.genre == "document":
                 is_default_amount = choices.top is None and choices.density is None
-                document = fit_to_structure(text, document, evens_lists=is_default_amount)
+                document = fit_to_structure(text, document, is_default_amount, choices.bar_scale)
             document = text.with_authors_bold(document)
             never = occurrences(document, choices.never)
             return self.file.attainable(
@@ -182,6 +182,7 @@ class Batch:
             )
 
         masked = (text.masked for text in texts)
+        choices = replace(choices, bar_scale=self.format.bar_scale)
         scored = emphasizer.documents(
             masked, choices, genre=self.format.genre, batch_size=batch_size
         )

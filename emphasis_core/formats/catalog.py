@@ -25,6 +25,8 @@ class Format:
     writer: str | None = None
     """A `Writer`, which puts another format's texts into this one."""
     genre: Genre = "typed"
+    bar_scale: float = 1.0
+    """A crowd spreads its marks over all of a slide, so there a word stands out with less."""
     holds: Literal["texts", "cells", "more"] = "more"
     """All that a file of it can hold, and so what a conversion may lose."""
     writes_cells: bool = False
@@ -89,7 +91,7 @@ class Format:
 # fmt: off
 FORMATS = (
     Format("pptx", "office.deck.file:Deck", genre="document", has_colour=True, is_binary=True,
-           old_extension="ppt"),
+           old_extension="ppt", bar_scale=0.5),
     Format("docx", "office.word.file:WordFile", genre="document", has_colour=True, is_binary=True,
            has_revisions=True, old_extension="doc"),
     Format("md", "markdown.file:MarkdownFile", "lines:as_markdown", genre="document",

@@ -19,7 +19,9 @@ _PLACEHOLDER = regex.compile(r"(?is)\[[^\[\]]*+\]|<\p{L}[^<>]*+>|\blorem ipsum d
 _EVEN_LIST = 0.5
 
 
-def fit_to_structure(text: Text, document: Document, evens_lists: bool) -> Document:
+def fit_to_structure(
+    text: Text, document: Document, evens_lists: bool, bar_scale: float = 1.0
+) -> Document:
     """Navigation and placeholders get nothing. With `evens_lists`, all items get bold or none do.
 
     Words that the user has named with `always` stay.
@@ -40,7 +42,7 @@ def fit_to_structure(text: Text, document: Document, evens_lists: bool) -> Docum
         return document
     links, reasons = Links.of(document), dict(before)
     for items in () if document.literal else lists.values():
-        if (added := _for_plain_items(items, links, before)) is None:
+        if (added := _for_plain_items(items, links, before, _EVEN_LIST * bar_scale)) is None:
             quiet.update(index for item in items for index in item)
         reasons |= added or {}
     pinned = {index for index in before if words[index].pinned}
@@ -53,13 +55,13 @@ def fit_to_structure(text: Text, document: Document, evens_lists: bool) -> Docum
 
 
 def _for_plain_items(
-    items: Sequence[Sequence[int]], links: Links, selected: dict[int, str]
+    items: Sequence[Sequence[int]], links: Links, selected: dict[int, str], evenness: float
 ) -> dict[int, str] | None:
     """The best span of each item that has no bold yet, or None if the list is to have none."""
     words, added = links.document.words, dict[int, str]()
     plain = [item for item in items if selected.keys().isdisjoint(item)]
     bests = [max(words[index].message for index in item) for item in items]
-    if len(plain) == len(items) or median(bests) < _EVEN_LIST * max(bests):
+    if len(plain) == len(items) or median(bests) < evenness * max(bests):
         return None if plain else added
     for item in plain:
         if free := [index for index in item if not words[index].barred]:

@@ -45,7 +45,7 @@ def select(
         _take((i for i in ranked if document.words[i].message >= rule.floor), links, reasons)
     else:
         ranked.sort(key=lambda index: -document.words[index].message)
-        reasons = _standing_out(ranked, links, rule)
+        reasons = _standing_out(ranked, links, rule.threshold, rule.floor * choices.bar_scale)
         if not reasons and not choices.may_be_empty:
             _take(ranked[:1], links, reasons)
     if barred:
@@ -63,7 +63,9 @@ def _take(indices: Iterable[int], links: Links, reasons: dict[int, str]) -> None
         reasons |= {index: ""} if index in reasons else links.companions(index, reasons)
 
 
-def _standing_out(ranked: Sequence[int], links: Links, rule: SelectionRule) -> dict[int, str]:
+def _standing_out(
+    ranked: Sequence[int], links: Links, threshold: float, floor: float
+) -> dict[int, str]:
     document, reasons = links.document, dict[int, str]()
     words, paragraphs = document.words, _paragraph_numbers(document)
     sizes = Counter(paragraphs[index] for index in ranked)
@@ -71,7 +73,7 @@ def _standing_out(ranked: Sequence[int], links: Links, rule: SelectionRule) -> d
     best: dict[int, float] = {}
     for index in ranked:
         word, paragraph = words[index], paragraphs[index]
-        bar = max(rule.floor, rule.threshold * best.setdefault(word.passage, word.message))
+        bar = max(floor, threshold * best.setdefault(word.passage, word.message))
         most_spans = _MOST_SPANS * math.ceil(sizes[paragraph] / MAX_WHOLE_WORDS)
         if word.message < bar or index in reasons or spans_in[paragraph] == most_spans:
             continue

@@ -24,6 +24,8 @@ class Choices:
     never: frozenset[Words] = frozenset()
     may_be_empty: bool = False
     """For part of a document or of a talk. A text that stands alone gets at least its best span."""
+    bar_scale: float = 1.0
+    """A factor on the rule's floor."""
 
     @classmethod
     def of(

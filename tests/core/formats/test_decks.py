@@ -169,3 +169,16 @@ def test_a_deck_with_no_prose_comes_back_unchanged(tmp_path):
     notices = emphasize_file(tmp_path / "in.pptx", tmp_path / "out.pptx")
     assert (tmp_path / "out.pptx").read_bytes() == (tmp_path / "in.pptx").read_bytes()
     assert notices == ["in.pptx holds no prose, so nothing is emphasised."]
+
+
+def test_an_ordinary_slide_of_bullets_gets_bold(tmp_path):
+    deck = pptx.Presentation()
+    deck.slides.add_slide(deck.slide_layouts[1]).placeholders[1].text = (
+        "Orders from the new shop rose 31% over the summer\n"
+        "Most of our buyers now come back within a month\n"
+        "Delivery is still too slow outside the cities\n"
+        "We will not raise prices before March"
+    )
+    deck.save(tmp_path / "in.pptx")
+    emphasize_file(tmp_path / "in.pptx", tmp_path / "out.pptx")
+    assert len({run.getparent() for run in bold_runs(tmp_path / "out.pptx")}) == 4
