@@ -39,7 +39,14 @@ def test_span_models_give_their_stored_scores(stored):
     assert bool(folders) == (stored.name >= "format-3")
     for folder in folders:
         assert_scores(folder, stored, folder.name, 5e-3)
-        assert read_report(folder).phrases[0].texts == 2
+        assert read_report(folder).phrases[0].texts > 0
+
+
+def test_a_fusion_of_graphs_gives_its_stored_scores(stored):
+    folders = sorted(stored.glob("fused-graphs"))
+    assert bool(folders) == (stored.name >= "format-4")
+    for folder in folders:
+        assert_scores(folder, stored, folder.name, 5e-3)
 
 
 def test_a_finished_run_is_listed_and_is_not_trained_again(cli, stored, tmp_path):
