@@ -174,7 +174,9 @@ class Batch:
             document = text.unmasked(self._spoken_only(document))
             if self.format.genre == "document":
                 is_default_amount = choices.top is None and choices.density is None
-                document = fit_to_structure(text, document, is_default_amount, choices.bar_scale)
+                document = fit_to_structure(
+                    text, document, is_default_amount, self.format.bar_scale
+                )
             document = text.with_authors_bold(document)
             never = occurrences(document, choices.never)
             return self.file.attainable(
@@ -182,9 +184,11 @@ class Batch:
             )
 
         masked = (text.masked for text in texts)
-        choices = replace(choices, bar_scale=self.format.bar_scale)
         scored = emphasizer.documents(
-            masked, choices, genre=self.format.genre, batch_size=batch_size
+            masked,
+            replace(choices, bar_scale=self.format.bar_scale),
+            genre=self.format.genre,
+            batch_size=batch_size,
         )
         return map(fitted, range(len(self.file.texts))[part], scored)
 

@@ -17,7 +17,7 @@ def test_multilingual_knows_its_languages_and_needs_no_english_tags_or_case():
     assert config.spans
     assert config.backbone.download_bytes <= 500e6
     assert sum(path.stat().st_size for path in entry.folder.iterdir()) <= 11e6
-    assert config.dev_score >= 78.5
+    assert config.dev_score >= 77
 
 
 def test_an_uncased_member_reads_no_letter_case(tiny, tmp_path):

@@ -81,8 +81,8 @@ def _distances(ids: Tensor) -> Tensor:
 
 def _project(states: Tensor, *maps: nn.Linear) -> Tensor:
     """Several linear maps as one. The export folds their weights into one constant."""
-    biases = [each.bias for each in maps if each.bias is not None]
-    weight = torch.cat(tuple(each.weight for each in maps))
+    biases: list[Tensor] = [each.bias for each in maps if each.bias is not None]
+    weight = torch.cat([each.weight for each in maps])
     return nn.functional.linear(states, weight, torch.cat(biases) if biases else None)
 
 

@@ -70,7 +70,7 @@ def test_shipped_models_are_whole_and_pin_their_backbones():
     assert list(shipped) == list(SHIPPED_MODELS)
     for model in shipped.values():
         for entry in (model, *model.members):
-            verify(entry.folder, entry.config)
+            verify(entry.folder.with_name(entry.config.files_of or entry.folder.name), entry.config)
             assert all(len(backbone.revision) == 40 for backbone in entry.backbones)
 
 
