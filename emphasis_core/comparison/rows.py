@@ -59,6 +59,10 @@ class Comparison:
     def rows(self) -> list[Row]:
         return [*self.backbones, *self.pools, self.average, self.fused]
 
+    @property
+    def pooled_weight(self) -> float:
+        return sum(row.weight or 0 for row in self.pools)
+
     def terms(self, word: int) -> list[Term]:
         """Each share is the word's score in that row.
 

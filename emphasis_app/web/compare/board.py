@@ -196,7 +196,9 @@ class Comparer:
                 return isinstance(findings, SingleFindings) and findings.text == text
 
             ticked = entry.name in request.also
-            stored = dev.single(entry) if dev and ticked else stored_single(entry, text)
+            stored = None
+            if ticked:
+                stored = dev.single(entry) if dev else stored_single(entry, text)
             return self._board_row(request, entry, ticked, stored, fits)
 
         return Board(

@@ -118,7 +118,7 @@ class _View:
         """The pools, and each row's part in a word's score, once the visitor asks for them."""
         if not (comparison := self.comparison):
             return ""
-        pooled = sum(row.weight or 0 for row in comparison.pools)
+        pooled = comparison.pooled_weight
         button = (
             f'<button class="unfold" data-sums aria-expanded="{str(self.board.shows_sums).lower()}"'
             f">How it adds up<small>Three pools have the other {pooled:.0%} of the weight</small>"

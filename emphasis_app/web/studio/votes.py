@@ -19,7 +19,7 @@ def votes(text: str, models: ModelCache) -> str:
     if not fused.top or fused.document.notices:
         return title + hint("They read English only." if fused.top else "They wait for a word.")
     rows = "".join(_row(row, fused) for row in (fused, *comparison.backbones))
-    pooled = sum(row.weight or 0 for row in comparison.pools)
+    pooled = comparison.pooled_weight
     notes = f"The other {pooled:.0%} of the weight goes to their mean, highest and lowest scores."
     if is_shortened:
         notes += f" Only the first {MAX_COMPARED_CHARACTERS:,} characters are read."

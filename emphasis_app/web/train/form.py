@@ -105,8 +105,7 @@ class JobForm:
             ]
             fields["search"]["trials"] = self.trials
             if len(names) > 1 and not base.spans:
-                fields["system"] = "distfuse"
-                fields["export"] = base.export if base.system == "distfuse" else "safetensors"
+                fields |= {"system": "distfuse", "export": "safetensors"}
             elif base.system == "distfuse":
                 fields["system"] = "member"
         return _checked(fields)

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from emphasis_app.web.markup import escape, hint
 from emphasis_core import Document, Word
+from emphasis_core.comparison.rows import TOP
 from emphasis_core.document import heats
 
 LEVELS = 5
@@ -23,7 +24,6 @@ LEGEND = (
 Controls = Callable[[int, Word], str]
 """Gives further attributes for the word at an index."""
 
-_TOP = 3
 _REASONS_SHOWN = 4
 _ROLES = {"attribution": "an attribution", "detail": "an address or a tag", "label": "a label"}
 
@@ -80,7 +80,7 @@ def top_ranks(document: Document, ranking: Sequence[int]) -> dict[int, int]:
     ranks: dict[int, int] = {}
     words = document.words
     for (_, score), tied in groupby(ranking, lambda i: (words[i].strength, words[i].score)):
-        if len(ranks) >= _TOP or score < 1e-9 or not document.is_understood:
+        if len(ranks) >= TOP or score < 1e-9 or not document.is_understood:
             break
         ranks |= dict.fromkeys(tied, len(ranks) + 1)
     return ranks
