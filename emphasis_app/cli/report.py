@@ -9,10 +9,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from emphasis_app.cli.options import MODEL_HELP
-from emphasis_core.errors import EmphasisError, has_torch
+from emphasis_core.errors import EmphasisError
 from emphasis_core.exports.segments import without_controls
-from emphasis_core.models.catalog import LARGE_ENSEMBLE, Entry, find_model, list_models
-from emphasis_core.models.checkpoints import is_at_hand
+from emphasis_core.models.catalog import (
+    LARGE_ENSEMBLE,
+    Entry,
+    find_model,
+    list_models,
+    missing_backbones,
+)
 from training.analysis import conclusions
 from training.analysis.leaderboard import Leaderboard
 from training.analysis.measured import MeasuredModel
@@ -75,7 +80,7 @@ def _leaderboard(name: str, dev: Sequence[Example] | None) -> Leaderboard:
     for other in (each for each in listed if each is not entry):
         with suppress(EmphasisError):
             model = MeasuredModel.read(other, dev)
-            if dev and not _covers(model, dev) and _needs_no_download(other):
+            if dev and not _covers(model, dev) and not missing_backbones(other):
                 model = _measure(model, dev)
             others.append(model)
     return Leaderboard(subject, others)
@@ -83,10 +88,6 @@ def _leaderboard(name: str, dev: Sequence[Example] | None) -> Leaderboard:
 
 def _covers(model: MeasuredModel, dev: Sequence[Example]) -> bool:
     return model.analysis is not None and model.analysis.fingerprint == fingerprint(dev)
-
-
-def _needs_no_download(entry: Entry) -> bool:
-    return all(has_torch() and is_at_hand(backbone) for backbone in entry.downloads)
 
 
 def _measure(model: MeasuredModel, dev: Sequence[Example]) -> MeasuredModel:

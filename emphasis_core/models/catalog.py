@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from emphasis_core.errors import EmphasisError
+from emphasis_core.errors import EmphasisError, has_torch
 from emphasis_core.locations import ASSETS, runs_folder
 from emphasis_core.models.configs import (
     CONFIG_FILE,
@@ -54,6 +54,16 @@ class Entry:
         """The backbones that must be at hand for the model to open."""
         passes = (part.config.backbone_pass for part in (self, *self.members))
         return list(dict.fromkeys(each.checkpoint for each in passes if each))
+
+
+def missing_backbones(*entries: Entry) -> list[Checkpoint]:
+    """Those that need a download or an install. Without torch, their files are of no use."""
+    needed = list(dict.fromkeys(backbone for entry in entries for backbone in entry.downloads))
+    if not has_torch():
+        return needed
+    from emphasis_core.models.checkpoints import is_at_hand
+
+    return [backbone for backbone in needed if not is_at_hand(backbone)]
 
 
 def list_models() -> list[Entry]:

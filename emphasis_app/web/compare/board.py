@@ -11,7 +11,7 @@ from emphasis_app.web.compare.dev_text import DevText
 from emphasis_app.web.markup import without_paths
 from emphasis_app.web.services.downloads import Download, Downloads
 from emphasis_app.web.services.loader import Loader, Loading
-from emphasis_app.web.services.model_cache import ModelCache, missing_backbones
+from emphasis_app.web.services.model_cache import ModelCache
 from emphasis_core import EmphasisError
 from emphasis_core.comparison.ensemble import BackboneGroup, Ensemble
 from emphasis_core.comparison.findings import Findings
@@ -19,7 +19,7 @@ from emphasis_core.comparison.scoring import MAX_COMPARED_CHARACTERS
 from emphasis_core.comparison.single import SingleFindings
 from emphasis_core.comparison.stored import stored_findings, stored_single
 from emphasis_core.document import Document, Structure
-from emphasis_core.models.catalog import LARGE_ENSEMBLE, SMALL_ENSEMBLE, Entry
+from emphasis_core.models.catalog import LARGE_ENSEMBLE, SMALL_ENSEMBLE, Entry, missing_backbones
 from emphasis_core.models.settings import Checkpoint
 from emphasis_core.reading.reader import split_by_role
 from emphasis_core.strict_model import StrictModel

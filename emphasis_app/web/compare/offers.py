@@ -3,12 +3,11 @@
 from emphasis_app.web.compare.board import Board, BoardRow
 from emphasis_app.web.markup import escape, hint, notice
 from emphasis_app.web.services.downloads import size
-from emphasis_app.web.services.model_cache import missing_backbones
 from emphasis_app.web.widgets.downloads import loading_status, status
 from emphasis_core.comparison.ensemble import Ensemble
 from emphasis_core.comparison.rows import Comparison
 from emphasis_core.comparison.scoring import MAX_COMPARED_CHARACTERS
-from emphasis_core.models.catalog import SMALL_ENSEMBLE
+from emphasis_core.models.catalog import SMALL_ENSEMBLE, missing_backbones
 
 
 def notes(board: Board, comparison: Comparison | None) -> str:

@@ -15,8 +15,9 @@ _TERMS = {
     "A bar": "The 95% interval. Bars can overlap though a difference is real, because a "
     "difference is tested text by text. A published figure cannot be tested so.",
     "Backbone": "A pretrained language model, scored with the small networks, or heads, that we "
-    "trained on it. It is frozen, unless its name ends in -lora.",
-    "LoRA": "A cheap way to tune a backbone: its weights stay, and small added ones are trained.",
+    "trained on it. It is frozen, which leaves it as it came, or tuned along with them.",
+    "LoRA": "A cheap way to tune a backbone, whose name then ends in -lora: its weights stay, and "
+    "small added ones are trained.",
     "Plain average": "All of a fusion's heads, weighted alike.",
 }
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
-from emphasis_app.web.services.model_cache import ModelCache, missing_backbones
-from emphasis_core.models.catalog import Entry
+from emphasis_app.web.services.model_cache import ModelCache
+from emphasis_core.models.catalog import Entry, missing_backbones
 
 _FIRST_STEP = "Starting PyTorch"
 

@@ -19,11 +19,10 @@ from emphasis_core.models.catalog import (
     SMALL_ENSEMBLE,
     Entry,
     list_models,
+    missing_backbones,
 )
-from emphasis_core.models.checkpoints import is_at_hand
 from emphasis_core.models.multilingual import MULTILINGUAL
 from emphasis_core.models.protocol import Model
-from emphasis_core.models.settings import Checkpoint
 from emphasis_core.models.spans import SpanModel
 
 
@@ -96,9 +95,3 @@ class ModelCache:
 
     def _with_cache(self, entry: Entry) -> Model:
         return self._cached.setdefault(entry.folder, with_cache(self.model(entry)))
-
-
-def missing_backbones(*entries: Entry) -> list[Checkpoint]:
-    """Without torch, a backbone's files are of no use."""
-    needed = dict.fromkeys(backbone for entry in entries for backbone in entry.downloads)
-    return [backbone for backbone in needed if not (has_torch() and is_at_hand(backbone))]

@@ -11,7 +11,7 @@ from emphasis_app.web.services.downloads import Downloads
 from emphasis_app.web.services.kit_files import KitChoice, KitFiles
 from emphasis_app.web.services.kit_tasks import write_kit, write_poster
 from emphasis_app.web.services.loader import Loader, Loading
-from emphasis_app.web.services.model_cache import ModelCache, missing_backbones
+from emphasis_app.web.services.model_cache import ModelCache
 from emphasis_app.web.services.workers import Workers
 from emphasis_app.web.studio.choices import other_choices, pins_in_force
 from emphasis_app.web.studio.draft import Draft
@@ -21,7 +21,7 @@ from emphasis_app.web.studio.votes import votes
 from emphasis_app.web.widgets.amount import amount_choices
 from emphasis_app.web.widgets.heatmap import heatmap_notes, heatmap_passages
 from emphasis_core import Document, EmphasisError, export
-from emphasis_core.models.catalog import DEFAULT_MODEL
+from emphasis_core.models.catalog import DEFAULT_MODEL, missing_backbones
 from emphasis_core.models.multilingual import MULTILINGUAL, languages_at_hand
 from emphasis_core.models.settings import Checkpoint
 from emphasis_core.poster.poster import EDITABLE_SVG, POSTER_FORMATS, set_poster

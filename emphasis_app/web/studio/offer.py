@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from emphasis_app.web.markup import escape, hint, notice
 from emphasis_app.web.services.downloads import Downloads, size, sizes
 from emphasis_app.web.services.loader import Loading
-from emphasis_app.web.services.model_cache import missing_backbones
 from emphasis_app.web.widgets.downloads import loading_status, status
 from emphasis_core import Document
-from emphasis_core.models.catalog import DEFAULT_MODEL, SHIPPED_MODELS, Entry
+from emphasis_core.models.catalog import DEFAULT_MODEL, SHIPPED_MODELS, Entry, missing_backbones
 from emphasis_core.models.settings import Checkpoint
 from emphasis_core.text.language import LANGUAGE_NAMES, language_mismatch
 
