@@ -14,7 +14,7 @@ from emphasis_core.reading.reader import score_texts, split_by_role
 from emphasis_core.strict_model import StrictModel
 from emphasis_core.text.roles import Role
 from emphasis_core.text.splitting import PassageKind, TypedPassage
-from emphasis_core.text.words import find_words, fold
+from emphasis_core.text.words import find_words, occurrence
 
 _Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -79,8 +79,7 @@ def _names(text: str, passage: TypedPassage, tokens: Sequence[int]) -> list[str]
     word_of = np.repeat(np.arange(len(spelt)), passage.token_counts).tolist()
     chosen, names = [word_of[token] for token in tokens], []
     for token, word in zip(tokens, chosen, strict=True):
-        same = [index for index, other in enumerate(spelt) if fold(other) == fold(spelt[word])]
-        notes = [f"{same.index(word) + 1} of {len(same)}"] if same[1:] else []
+        notes = [which] if (which := occurrence(spelt, word)) else []
         if chosen.count(word) > 1:
             notes.append(f"part {token - passage.first_tokens[word] + 1}")
         names.append(f"{spelt[word]} ({', '.join(notes)})" if notes else spelt[word])

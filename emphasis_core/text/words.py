@@ -5,7 +5,7 @@ also stops inside prices, times and addresses, and those are joined again here.
 """
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -53,6 +53,12 @@ def straighten(text: str) -> str:
 def fold(word: str) -> str:
     """The form in which words are looked up and compared."""
     return straighten(word).casefold()
+
+
+def occurrence(words: Sequence[str], index: int) -> str:
+    """Which of its kind a repeated word is, as in "2 of 3". Nothing, if it is the only one."""
+    same = [place for place, word in enumerate(words) if fold(word) == fold(words[index])]
+    return f"{same.index(index) + 1} of {len(same)}" if same[1:] else ""
 
 
 def find_words(text: str) -> list[Span]:

@@ -2,6 +2,7 @@
 
 import { update } from "../gradio_bridge.js";
 import { sentToCompare } from "../services/drafts.js";
+import { OF_THIS_TAB } from "../services/visit.js";
 import { find, findAll, targetOf } from "../widgets/dom.js";
 
 /** @typedef {"ranking" | "fusion" | "texts"} Question */
@@ -10,6 +11,8 @@ import { find, findAll, targetOf } from "../widgets/dom.js";
 const PARTS = { ranking: ["subject", "ranking"], fusion: ["alike", "gain"], texts: ["verdict", "controls", "list"] };
 const NO_ANSWER = '<p class="notice problem" role="alert">The server did not answer. Open this tab again.</p>';
 const PAUSE_MS = 200;
+const INSPECTED = "emphasis-inspected";
+const BEFORE_RELOAD = OF_THIS_TAB.get(INSPECTED);
 
 /** @type {import("../gradio_bridge.js").View | undefined} */
 let view;
@@ -21,12 +24,14 @@ const drawn = {};
 let pause = 0;
 
 /** @param {import("../gradio_bridge.js").View} given */
-export function mount(given) {
+export async function mount(given) {
   view = given;
   addEventListener("popstate", onBackOrForward);
   view.element.addEventListener("click", onClick);
   view.element.addEventListener("input", onInput);
-  show(request.model || view.settings.model);
+  const isStillListed = BEFORE_RELOAD && (await view.server.fusion({ model: BEFORE_RELOAD }, null))?.parts;
+  if (isStillListed) view.set({ model: BEFORE_RELOAD });
+  show(isStillListed ? BEFORE_RELOAD : request.model || view.settings.model);
 }
 
 /**
@@ -35,6 +40,7 @@ export function mount(given) {
  */
 export function show(model) {
   if (model !== request.model) request = { model, against: null, texts: {} };
+  OF_THIS_TAB.set(INSPECTED, model);
   void Promise.all([draw("ranking"), draw("fusion"), draw("texts")]);
 }
 

@@ -49,7 +49,7 @@ def build(model_cache: ModelCache, page: gr.Blocks, tab: gr.Tab, tabs: gr.Tabs) 
     model = model_picker(model_cache, page, tab, label="Model to inspect", preferred=LARGE_ENSEMBLE)
     functions = server_functions(model_cache)
     answers = scripted(_SCRIPT, _ANSWERS, functions, elem_id="answers", model=LARGE_ENSEMBLE)
-    connect(answers, _SCRIPT, {}, {"tabs": cast(Any, tabs)})
+    connect(answers, _SCRIPT, {}, {"tabs": cast(Any, tabs), "model": model})
     making = markup(elem_id="making")
     with gr.Accordion("Its data, its weights and its search", open=False) as details:
         data = markup()
@@ -101,15 +101,16 @@ def build(model_cache: ModelCache, page: gr.Blocks, tab: gr.Tab, tabs: gr.Tabs) 
 
     opened = [tab.select, model.change]
     gr.on(opened, None, model, js=call(_SCRIPT, "show"), **QUIET)
-    gr.on(opened, show_report, model, [making, data, kept, scores], **LIVE)
-    gr.on([*opened, details.expand], show_weights, model, [*fusion, *layers], **LIVE)
+    # A name that a reload brings back may be newer than the list, so the model cache checks it.
+    unchecked: dict[str, Any] = {"preprocess": False, **LIVE}
+    gr.on(opened, show_report, model, [making, data, kept, scores], **unchecked)
+    gr.on([*opened, details.expand], show_weights, model, [*fusion, *layers], **unchecked)
     gr.on(
         [*opened, details.expand, searched.input],
         show_search,
         [model, searched],
         [searched, *search],
-        preprocess=False,
-        **LIVE,
+        **unchecked,
     )
 
 

@@ -7,6 +7,7 @@ from emphasis_core.comparison.rows import Row
 from emphasis_core.comparison.scoring import MAX_COMPARED_CHARACTERS, compare
 from emphasis_core.models.catalog import SMALL_ENSEMBLE
 from emphasis_core.text.plurals import counted
+from emphasis_core.text.words import occurrence
 
 
 def votes(text: str, models: ModelCache) -> str:
@@ -27,9 +28,10 @@ def votes(text: str, models: ModelCache) -> str:
 
 
 def _row(row: Row, fused: Row) -> str:
+    spelt = [word.text for word in row.document.words]
     words = "".join(
         f'<li class="{"" if index in fused.top else "dissent"}" dir="auto">'
-        f"{escape(row.document.words[index].text)}</li>"
+        f"{escape(spelt[index])} <span>{occurrence(spelt, index)}</span></li>"
         for index in row.top
     )
     weight = "" if row.weight is None else f"weight {row.weight:.0%}"

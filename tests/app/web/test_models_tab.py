@@ -101,6 +101,21 @@ def test_the_models_tab_reads_a_users_own_report(page):
     expect(plots(page)).to_have_count(0)
 
 
+def test_a_reload_keeps_the_chosen_model_for_as_long_as_it_exists(page, app_home):
+    run = shutil.copytree(app_home / "runs/ranker/model", app_home / "runs/late/model").parent
+    open_tab(page, "Models")
+    choose(page, "Model to inspect", "runs/late")
+    expect(part(page, "subject")).to_contain_text("runs/late")
+    page.reload()
+    expect(page.locator("#making")).to_contain_text("runs/late")
+    expect(part(page, "subject")).to_contain_text("runs/late")
+    expect(page.get_by_label("Model to inspect")).to_have_value("runs/late")
+    shutil.rmtree(run)
+    page.reload()
+    expect(part(page, "subject")).to_contain_text("distfuse")
+    expect(page.locator(".toast-body")).to_have_count(0)
+
+
 def test_a_chart_that_cannot_be_drawn_leaves_the_others(page, app_home):
     model = shutil.copytree(app_home / "runs/fused/model", app_home / "runs/odd/model")
     report = json.loads((model / "report.json").read_text())
