@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from emphasis_core.errors import EmphasisError, brief, explaining_missing_packages
+from emphasis_core.errors import EmphasisError, brief, explaining_missing_packages, has_torch
+from emphasis_core.models.catalog import Entry, missing_backbones
 from emphasis_core.models.configs import (
     FusionConfig,
     MemberConfig,
@@ -56,6 +57,15 @@ def predict_members(
     return [dict(zip(members, scores, strict=True)) for scores in zip(*by_member, strict=True)]
 
 
+def fetch_backbones(*entries: Entry) -> None:
+    """Before any is loaded, so that one which cannot be had is reported at once."""
+    if has_torch() and (missing := missing_backbones(*entries)):
+        from emphasis_core.models.checkpoints import fetch
+
+        for backbone in missing:
+            fetch(backbone.name, backbone.revision)
+
+
 def showing_progress(names: Sequence[str]) -> Iterator[str]:
     """On a terminal, a bar names each while it loads."""
     from tqdm import tqdm
@@ -89,5 +99,6 @@ def _build(folder: Path, config: ModelConfig, open_member: Callable[[str], Model
             fusion_weights(config, config.members)  # Fails now if the logits do not fit.
             if open_member:
                 return Fusion(config, {name: open_member(name) for name in config.members})
+            fetch_backbones(Entry.read(folder.name, folder))
             names = showing_progress(config.members)
             return Fusion(config, {name: open_model(member_folder(folder, name)) for name in names})

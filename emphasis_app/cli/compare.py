@@ -38,7 +38,7 @@ def _table(comparison: Comparison) -> str:
     lines = [f"{'':{width}}  WEIGHT  TOP THREE (* not among the fusion's)"]
     for row in comparison.rows:
         words = row.document.words
-        top = (f"{words[i].text}{'' if i in agreed else '*'} {words[i].score:.0%}" for i in row.top)
+        top = (f"{row.label(i)}{'' if i in agreed else '*'} {words[i].score:.0%}" for i in row.top)
         weight = "" if row.weight is None else f"{row.weight:.1%}"
         lines.append(without_controls(f"{row.name:{width}}  {weight:>6}  {', '.join(top)}"))
     return "\n".join([*lines, "Each pool is rescaled, so that its scores add up to 100%."])

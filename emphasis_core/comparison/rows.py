@@ -12,6 +12,7 @@ from emphasis_core.models.fusion import POOLS, backbone_scores, fuse, fusion_wei
 from emphasis_core.models.protocol import Scores
 from emphasis_core.text.language import language_doubts
 from emphasis_core.text.splitting import TypedPassage
+from emphasis_core.text.words import occurrence
 
 MemberScores = Mapping[str, Sequence[Scores]]
 """By member: the tokens' strengths in each passage."""
@@ -34,6 +35,11 @@ class Row:
     def top(self) -> list[int]:
         """The indices of its best words, best first."""
         return self.document.ranking()[:TOP]
+
+    def label(self, index: int) -> str:
+        """A word as a list of top words gives it, as in "fear (2 of 2)" if it is repeated."""
+        spelt = [word.text for word in self.document.words]
+        return f"{spelt[index]} ({which})" if (which := occurrence(spelt, index)) else spelt[index]
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """Run an ensemble's members on a text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from emphasis_core.comparison.ensemble import BackboneGroup, Ensemble
 from emphasis_core.comparison.rows import Comparison, MemberScores, compare_scores
-from emphasis_core.loading import open_model, predict_members, showing_progress
+from emphasis_core.loading import fetch_backbones, open_model, predict_members, showing_progress
 from emphasis_core.models.catalog import Entry, find_model
 from emphasis_core.models.protocol import Model, Scores
 from emphasis_core.models.spans import SpanModel
@@ -38,7 +38,11 @@ def compare(
     typed_passages, structure = split_by_role(text, ensemble.config.passages, span_model)
     passages = [typed_passage.passage for typed_passage in typed_passages]
     by_name, scores = {group.name: group for group in groups}, dict[str, Sequence[Scores]]()
-    for name in showing_progress(list(by_name)) if opener is open_entry else by_name:
+    names: Iterable[str] = by_name
+    if opener is open_entry:
+        fetch_backbones(*(member for group in groups for member in group.members.values()))
+        names = showing_progress(list(by_name))
+    for name in names:
         scores |= score_group(by_name[name], passages, opener)
     return compare_scores(ensemble, groups, text, typed_passages, scores, structure)
 

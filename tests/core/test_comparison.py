@@ -42,6 +42,25 @@ def test_a_words_terms_add_up_to_its_fused_score(fused_run):
     assert sums == pytest.approx([word.score for word in comparison.fused.document.words])
 
 
+@pytest.mark.parametrize("command", ["suggest", "compare"])
+def test_a_missing_backbone_is_reported_before_any_member_loads(
+    refusal, fused_run, tmp_path, command
+):
+    folder = shutil.copytree(fused_run.model_folder, tmp_path / "model")
+    first, *_, last = find_ensemble(folder).entry.members
+    (first.folder / "weights.safetensors").write_bytes(b"This would fail to load")
+    config = json.loads((last.folder / "config.json").read_text())
+    config["backbone"]["name"] = "nobody/absent"
+    (last.folder / "config.json").write_text(json.dumps(config))
+    assert "Cannot get the backbone nobody/absent" in refusal(command, "Go", "--model", folder)
+
+
+def test_the_commands_table_tells_a_repeated_word_apart(cli):
+    fused = cli("compare", "Fear, fear itself", "--model", "distfuse-small").splitlines()[-2]
+    assert "Fear (1 of 2)" in fused
+    assert "fear (2 of 2)" in fused
+
+
 def test_an_empty_text_has_rows_without_words(cli, fused_run):
     record = json.loads(cli("compare", " ", "--model", fused_run.folder, "--json"))
     assert record["words"] == record["rows"][-1]["scores"] == []

@@ -56,7 +56,7 @@ def which_is_needed(leaderboard: Leaderboard) -> str:
     if losses[most].value <= 0:
         return "The fusion does as well without any one of its backbones."
     return (
-        "No one backbone is clearly needed. The fusion loses most without "
+        "On these texts, no one backbone is clearly needed. The fusion loses most without "
         f"{most}: {losses[most].value:.1f} points, which could be chance."
     )
 

@@ -6,7 +6,6 @@ from emphasis_app.web.services.downloads import size
 from emphasis_app.web.widgets.downloads import loading_status, status
 from emphasis_core.comparison.ensemble import Ensemble
 from emphasis_core.comparison.rows import Comparison
-from emphasis_core.comparison.scoring import MAX_COMPARED_CHARACTERS
 from emphasis_core.models.catalog import SMALL_ENSEMBLE, missing_backbones
 
 
@@ -25,7 +24,7 @@ def notes(board: Board, comparison: Comparison | None) -> str:
         sentences.append(f"{board.ensemble.entry.name} has no backbone here to read this text.")
         button = _button(f"Use {SMALL_ENSEMBLE}", model=SMALL_ENSEMBLE)
     if board.is_shortened:
-        sentences.append(f"Only the first {MAX_COMPARED_CHARACTERS:,} characters are compared.")
+        sentences.append(f"Only the first {len(board.text):,} characters are compared.")
     sentences += comparison.fused.document.notices if comparison else ()
     shown = "".join(map(notice, sentences)) + loading_status(board.loading)
     return f'<div class="notes"><div>{shown}</div>{button}{_get_all(board)}</div>'

@@ -170,9 +170,8 @@ class _View:
         elif board_row.is_pending and self.board.typed_passages:
             cells = self._awaited
         else:
-            cells = (
-                f"<div>{hint('Not downloaded yet.' if board_row.missing and wanted else '')}</div>"
-            )
+            is_absent = board_row.missing and wanted and not board_row.is_downloading
+            cells = f"<div>{hint('Not downloaded yet.' if is_absent else '')}</div>"
         weight = self._weight(board_row.name) if kind == "backbone" else ""
         offer = row_offer(board_row) if wanted and not self.board.refusal else ""
         who = _title(tick, about) + weight + offer
@@ -203,10 +202,9 @@ class _View:
             }
             return f' data-word="{index}"' + "".join(flag for flag, on in flags.items() if on)
 
-        words = row.document.words
         top = "".join(
             f'<li class="{"dissent" if index in dissent else ""}"><small>{rank}</small>'
-            f"{escape(words[index].text)}</li>"
+            f"{escape(row.label(index))}</li>"
             for index, rank in ranks.items()
         )
         differs = bool(agreed) and ranks.get(agreed[0]) != 1

@@ -7,7 +7,6 @@ from emphasis_core.comparison.rows import Row
 from emphasis_core.comparison.scoring import MAX_COMPARED_CHARACTERS, compare
 from emphasis_core.models.catalog import SMALL_ENSEMBLE
 from emphasis_core.text.plurals import counted
-from emphasis_core.text.words import occurrence
 
 
 def votes(text: str, models: ModelCache) -> str:
@@ -16,22 +15,21 @@ def votes(text: str, models: ModelCache) -> str:
         text, is_shortened = text[:MAX_COMPARED_CHARACTERS].rsplit(" ", 1)[0], True
     comparison = compare(ensemble, text, None, models.model, models.span_model())
     fused, count = comparison.fused, counted(len(comparison.backbones), "language model")
-    title = f"<h2>A second opinion: {count} vote, and DistFuse joins them</h2>"
+    title = f"<h2>A second opinion from {SMALL_ENSEMBLE}, in which {count} vote</h2>"
     if not fused.top or fused.document.notices:
         return title + hint("They read English only." if fused.top else "They wait for a word.")
     rows = "".join(_row(row, fused) for row in (fused, *comparison.backbones))
     pooled = comparison.pooled_weight
     notes = f"The other {pooled:.0%} of the weight goes to their mean, highest and lowest scores."
     if is_shortened:
-        notes += f" Only the first {MAX_COMPARED_CHARACTERS:,} characters are read."
+        notes += f" Only the first {len(text):,} characters are read."
     return title + rows + hint(notes)
 
 
 def _row(row: Row, fused: Row) -> str:
-    spelt = [word.text for word in row.document.words]
     words = "".join(
         f'<li class="{"" if index in fused.top else "dissent"}" dir="auto">'
-        f"{escape(spelt[index])} <span>{occurrence(spelt, index)}</span></li>"
+        f"{escape(row.label(index))}</li>"
         for index in row.top
     )
     weight = "" if row.weight is None else f"weight {row.weight:.0%}"

@@ -49,11 +49,13 @@ def test_studio_and_compare_show_three_families_on_the_visitors_own_text(page):
     expect(page.locator("#comparison .heatmap:visible")).to_have_text([text] * 4)
 
 
-def test_the_votes_tell_a_repeated_word_apart(page):
+def test_studio_and_compare_tell_a_repeated_word_apart(page):
     write(page, "Rain, rain, umbrella")
-    for vote in range(4):
-        for word in ("Rain 1 of 2", "rain 2 of 2", "umbrella"):
-            expect(page.locator("#votes .vote").nth(vote)).to_contain_text(word)
+    for word in ("Rain (1 of 2)", "rain (2 of 2)", "umbrella"):
+        expect(page.locator("#votes .vote")).to_contain_text([word] * 4)
+    expect(page.locator("#votes h2")).to_contain_text("distfuse-small")
+    page.get_by_role("button", name="See how").click()
+    expect(page.locator("#comparison .best:visible")).to_contain_text(["rain (2 of 2)"] * 4)
 
 
 def test_the_large_ensemble_has_stored_scores_for_the_examples(page):
