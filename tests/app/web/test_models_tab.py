@@ -47,6 +47,7 @@ def test_the_questions_are_answered_on_a_phone_and_at_920_pixels(page):
     open_tab(page, "Models")
     unfold_models(page)
     expect(part(page, "gain")).to_contain_text("highest-scoring backbone")
+    expect(part(page, "ranking").locator("summary")).to_be_visible()  # It may be drawn last.
     for summary in page.locator("#answers summary").all():
         summary.click()
     fusion = read_analysis(find_model("distfuse")).fusion
