@@ -37,9 +37,7 @@ def main(preset: str, folder: str) -> None:
     whole, rows = fused(), []
     for part in recipe.members:
         rest = fused(without=part.label)
-        gain = whole.gain_over(rest)
-        interval = f"{gain.value:+.2f} ({gain.low:+.2f} to {gain.high:+.2f})"
-        rows.append([part.label, f"{rest.mean:.2f}", interval])
+        rows.append([part.label, f"{rest.mean:.2f}", whole.gain_over(rest).signed])
     print(f"With every backbone: {whole.mean:.2f}\n")
     print(markdown_table(["Backbone", "Without it", "It adds"], rows))
 

@@ -59,7 +59,7 @@ class Entry:
 def missing_backbones(*entries: Entry) -> list[Checkpoint]:
     """Those that need a download or an install. Without torch, their files are of no use."""
     needed = list(dict.fromkeys(backbone for entry in entries for backbone in entry.downloads))
-    if not has_torch():
+    if not (needed and has_torch()):
         return needed
     from emphasis_core.models.checkpoints import is_at_hand
 

@@ -57,7 +57,8 @@ def fold(word: str) -> str:
 
 def occurrence(words: Sequence[str], index: int) -> str:
     """Which of its kind a repeated word is, as in "2 of 3". Nothing, if it is the only one."""
-    same = [place for place, word in enumerate(words) if fold(word) == fold(words[index])]
+    wanted = fold(words[index])
+    same = [place for place, word in enumerate(words) if fold(word) == wanted]
     return f"{same.index(index) + 1} of {len(same)}" if same[1:] else ""
 
 
